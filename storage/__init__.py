@@ -1,0 +1,1 @@
+"""Files on disk. Synchronous, and private to inner-life: nothing here is a public API."""

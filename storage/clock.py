@@ -1,0 +1,128 @@
+"""The time, in the character's zone, and dates as people spell them."""
+
+import re
+from collections.abc import Callable
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from functools import lru_cache
+from zoneinfo import ZoneInfo, available_timezones
+
+from inner_life.storage.errors import Refusal
+from inner_life.storage.text import counted, one_line
+
+_SPELLED_DATE = re.compile(r"(\d{4})(?:([-/.])(\d{1,2})\2(\d{1,2})(?!\d)|\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})(?!\d)\s*[日号]?)")
+_COMPACT_DATE = re.compile(r"(\d\d)?(\d\d)(\d\d)(\d\d)")
+_TIME = re.compile(
+    r"(\d{1,2})[:：](\d\d)(?:[:：](\d\d)(?:[.,](\d+))?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d(?::?\d\d)?)?", re.IGNORECASE
+)
+
+
+def split_date(text: str) -> tuple[date, str] | None:
+    """The year-first date that `text` starts with, and the rest of it."""
+    if not (match := _SPELLED_DATE.match(text)):
+        return None
+    try:
+        return date(int(match[1]), int(match[3] or match[5]), int(match[4] or match[6])), text[match.end() :]
+    except ValueError:
+        return None
+
+
+def date_in_name(name: str) -> date | None:
+    """The date that is the whole of a title, or of a file's or folder's name. `261006` counts too."""
+    if match := _COMPACT_DATE.fullmatch(name):
+        name = f"{match[1] or 20}{match[2]}-{match[3]}-{match[4]}"
+    found = split_date(name)
+    return found[0] if found and not found[1] else None
+
+
+def parse_moment(text: str, day: date | None = None) -> datetime | None:
+    """A date and time, or a bare time on `day`. The result is naive unless the text has an offset."""
+    text = text.strip()
+    if found := split_date(text):
+        day, text = found[0], found[1].lstrip("Tt ")
+    if day is None or not (match := _TIME.fullmatch(text)):
+        return None
+    hour, half_of_day = int(match[1]), (match[5] or "").lower()
+    if half_of_day:
+        if hour > 12:
+            return None
+        hour = hour % 12 + (12 if half_of_day == "pm" else 0)
+    offset = (match[6] or "").upper().replace("UTC", "Z")
+    try:
+        return datetime.fromisoformat(f"{day}T{hour:02}:{match[2]}:{match[3] or '00'}.{match[4] or 0}{offset}")
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=32)
+def find_zone(name: str) -> ZoneInfo | None:
+    """The IANA zone of that name, in any letter case."""
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return next((ZoneInfo(known) for known in available_timezones() if known.lower() == name.lower()), None)
+
+
+def age(day: date, today: date) -> str:
+    days = (today - day).days
+    if days < 0:
+        return f"in {counted(-days, 'day')}"
+    if days < 2:
+        return "yesterday" if days else "today"
+    if days < 60:
+        return f"{days} days ago"
+    months = (today.year - day.year) * 12 + today.month - day.month - (today.day < day.day)
+    return f"{counted(months, 'month')} ago" if months < 24 else f"{months // 12} years ago"
+
+
+class Clock:
+    """`zone` is None for the system's own."""
+
+    def __init__(self, zone: tzinfo | None = None, source: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+        self.zone = zone
+        self._source = source
+
+    def now(self) -> datetime:
+        return self.local(self._source())
+
+    def instant(self) -> datetime:
+        """Now in UTC, for arithmetic: adding hours to a local time goes wrong when the clocks change."""
+        return self._source().astimezone(UTC)
+
+    def today(self) -> date:
+        return self.now().date()
+
+    def local(self, moment: datetime) -> datetime:
+        """`moment` on the character's clock. A naive one is taken to be on it already."""
+        if moment.tzinfo is None and self.zone:
+            return moment.replace(tzinfo=self.zone)
+        return moment.astimezone(self.zone)
+
+    def zone_name(self) -> str:
+        if self.zone:
+            return str(self.zone)
+        import tzlocal  # Too slow to load for the hook, which never asks.
+
+        try:
+            return tzlocal.get_localzone_name() or ""
+        except (LookupError, ValueError, OSError):
+            return ""
+
+    def parse_day(self, text: str, argument: str = "date") -> date:
+        word = text.strip().lower()
+        if word in ("today", "yesterday"):
+            return self.today() - timedelta(days=word == "yesterday")
+        if (found := split_date(word)) and not found[1]:
+            return found[0]
+        if moment := parse_moment(word):
+            try:
+                return self.local(moment).date()
+            except (OverflowError, ValueError, OSError):
+                pass
+        raise Refusal(f'{argument}: "{one_line(text, 40)}" is not a date. Use YYYY-MM-DD, "today" or "yesterday".')
+
+    def parse_range(self, start: str | None, end: str | None) -> tuple[date | None, date | None]:
+        first = self.parse_day(start, "from") if start else None
+        last = self.parse_day(end, "to") if end else None
+        if first and last and first > last:
+            raise Refusal(f"from ({first}) is after to ({last}). Swap them.")
+        return first, last

@@ -1,0 +1,1 @@
+"""The diary: append-only Markdown, one file a day."""

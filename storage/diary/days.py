@@ -1,0 +1,109 @@
+"""Finds and reads the days of a diary, wherever in it their files are."""
+
+import heapq
+import os
+import stat
+from collections.abc import Iterator, Mapping
+from datetime import date
+from typing import NamedTuple
+
+from inner_life.storage.clock import Clock, date_in_name
+from inner_life.storage.diary.format import Entry, parse_day
+from inner_life.storage.diary.layout import Layout, day_of_file
+from inner_life.storage.diary.plugin_index import IndexFollower
+from inner_life.storage.errors import Refusal, cause_of
+from inner_life.storage.text import decode
+from inner_life.storage.tree import Files, FileTree, stamped
+from inner_life.storage.watch import Watch
+
+
+class Page(NamedTuple):
+    day: date
+    entries: list[Entry]
+    problem: str = ""
+
+
+def read_page(day: date, paths: list[str]) -> Page:
+    parts, problem = [], ""
+    for path in paths:
+        try:
+            if not stat.S_ISREG(os.stat(path).st_mode):
+                raise Refusal(f"The diary's page for {day} is not a regular file. Ask its owner to repair it.")
+            with open(path, "rb") as file:
+                text, intact = decode(file.read())
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise Refusal(f"The diary's page for {day} can't be read ({cause_of(error)}). Check its permissions.") from None
+        if not intact:
+            problem = f"The page for {day} has bytes that are not UTF-8 and show as \ufffd. Save it as UTF-8."
+        parts.append(parse_day(text, day))
+    # An amendment bears the time of the later day on which it was written.
+    return Page(day, list(heapq.merge(*parts, key=lambda entry: (entry.kind == "amend", entry.at))), problem)
+
+
+def _key_of(path: str) -> str | None:
+    day = day_of_file(path)
+    return day.isoformat() if day else None
+
+
+class Days:
+    """Keyed by ISO date."""
+
+    def __init__(self, layout: Layout, clock: Clock) -> None:
+        self._layout = layout
+        self._clock = clock
+        # A persona's dated notes aren't diary, should the two share a folder.
+        self._tree = FileTree(layout.root, _key_of, lambda folder: os.path.basename(folder).lower() != "memory")
+        self._index = IndexFollower(layout.index)
+        self._written: set[str] = set()
+        self.watch = Watch(self)
+
+    def paths(self, day: date) -> list[str]:
+        return [path for path, _ in self._files_now(day, self.watch.files_of(day.isoformat()))]
+
+    def pages(self, first: date | None = None, last: date | None = None, *, reverse: bool = False) -> Iterator[Page]:
+        for day, paths in self.between(first, last, reverse=reverse):
+            yield read_page(day, paths)
+
+    def between(self, first: date | None, last: date | None, *, reverse: bool = False) -> list[tuple[date, list[str]]]:
+        start, end = (first or date.min).isoformat(), (last or date.max).isoformat()
+        chosen = sorted((item for item in self.watch.everything().items() if start <= item[0] <= end), reverse=reverse)
+        return [(date.fromisoformat(key), [path for path, _ in files]) for key, files in chosen]
+
+    def problems(self) -> list[str]:
+        causes = {cause_of(error) for error in self._tree.failures}
+        return [f"A folder of the diary can't be listed ({cause}), so days may be missing." for cause in sorted(causes)]
+
+    def note_written(self, day: date) -> None:
+        self._written.add(day.isoformat())
+
+    def survey(self) -> dict[str, Files]:
+        return self._tree.scan()
+
+    def glance(self, known: Mapping[str, Files]) -> dict[str, Files] | None:
+        announced = self._index.new_dates()
+        keys = {self._clock.today().isoformat(), *(announced or ())}
+        while self._written:
+            keys.add(self._written.pop())
+        if announced is None:
+            return None
+        seen = {key: self._files_now(day, known.get(key, ())) for key in keys if (day := date_in_name(key))}
+        # A row whose day has not grown was written under another salt, to a place we don't know.
+        return None if any(_size(seen.get(key, ())) == _size(known.get(key, ())) for key in announced) else seen
+
+    def _files_now(self, day: date, known: Files) -> Files:
+        paths = [path for path, _ in known]
+        for expected in self._layout.expected(day):
+            # Where the file system ignores case, a known `.MD` is the expected `.md` as well.
+            if expected not in paths and not any(_is_same(expected, path) for path in paths):
+                paths.append(expected)
+        return stamped(paths)
+
+
+def _is_same(one: str, other: str) -> bool:
+    return os.path.exists(one) and os.path.exists(other) and os.path.samefile(one, other)
+
+
+def _size(files: Files) -> int:
+    return sum(stamp[0] for _, stamp in files)

@@ -1,0 +1,105 @@
+"""Adds entries to a diary."""
+
+import os
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from inner_life.storage.clock import Clock
+from inner_life.storage.diary import format
+from inner_life.storage.diary.days import Days, read_page
+from inner_life.storage.diary.format import Entry
+from inner_life.storage.diary.layout import Layout
+from inner_life.storage.diary.plugin_index import IndexWriter, Row
+from inner_life.storage.durable import PRIVATE_FILE, PRIVATE_FOLDER, append_paragraph, locked, make_folder
+from inner_life.storage.errors import Refusal
+from inner_life.storage.text import decode, first_bytes, one_line, tidy
+
+MAX_ENTRIES_A_DAY = 10_000
+_SMALLEST_HEADER_BYTES = 8
+
+
+class Receipt(NamedTuple):
+    day: date
+    entry: Entry
+    truncated: bool
+
+
+class DiaryWriter:
+    def __init__(self, layout: Layout, days: Days, clock: Clock, *, max_bytes: int, index_limit: int) -> None:
+        self._layout = layout
+        self._days = days
+        self._clock = clock
+        self._max_bytes = max_bytes
+        self._index = IndexWriter(layout.index, index_limit, self._newest_rows)
+        self._counted: tuple[object, int] = (None, 0)
+
+    def write(self, text: str, kind: str, mood: str, tags: list[str]) -> Receipt:
+        return self._append(None, _required(text), kind, format.safe_mood(mood), format.safe_tags(tags))
+
+    def amend(self, day: date, text: str, reason: str) -> Receipt:
+        correction = _required(text)
+        if not self._layout.has_page(day) and not self._days.paths(day):
+            raise Refusal(f"Nothing was written on {day}, so there is nothing to amend. Use inner_write for today.")
+        return self._append(day, f"{format.CORRECTION}{one_line(tidy(reason))}\n\n{correction}", "amend", "", ())
+
+    def place(self, day: date) -> Path:
+        """Where `day` is, or will be, written."""
+        if place := self._layout.place(day):
+            return place
+        self._layout.create()
+        with locked(self._layout.root):
+            return self._layout.settle(day)
+
+    def rebuild_index(self) -> None:
+        with locked(self._layout.root):
+            self._index.rebuild()
+
+    def _append(self, day: date | None, text: str, kind: str, mood: str, tags: tuple[str, ...]) -> Receipt:
+        body = first_bytes(text, self._max_bytes).rstrip()
+        self._layout.create()
+        with locked(self._layout.root):
+            now = self._clock.now()  # Under the lock, so that a page's times run in order.
+            day = day or now.date()
+            entry = Entry(f"{now:%H:%M}", kind, mood, tags, body)
+            path = self._layout.settle(day)
+            held = self._count(day)
+            if held >= MAX_ENTRIES_A_DAY:
+                raise Refusal(f"{day} has reached the limit of {MAX_ENTRIES_A_DAY:,} entries in one day.")
+            make_folder(path.parent, PRIVATE_FOLDER)
+            append_paragraph(path, format.render_entry(entry), title=format.render_title(day), mode=PRIVATE_FILE)
+            self._days.note_written(day)
+            # The entry is safe. Failing now would only make the caller write it twice.
+            with suppress(OSError):
+                if held:
+                    self._counted = (self._sizes(day), held + 1)
+                self._index.add(format.summary(day, entry))
+        return Receipt(day, entry, truncated=body != text)
+
+    def _sizes(self, day: date) -> dict[str, int]:
+        return {path: os.path.getsize(path) for path in self._layout.expected(day) if os.path.isfile(path)}
+
+    def _count(self, day: date) -> int:
+        """The day's entries, or 0 while it is too small to be full."""
+        sizes = self._sizes(day)
+        if sum(sizes.values()) < MAX_ENTRIES_A_DAY * _SMALLEST_HEADER_BYTES:
+            return 0
+        if self._counted[0] == sizes:
+            return self._counted[1]
+        return sum(format.count_headers(decode(Path(path).read_bytes())[0]) for path in sizes)
+
+    def _newest_rows(self, most: int) -> list[Row]:
+        rows: list[Row] = []
+        for day, paths in self._days.between(None, None, reverse=True):
+            with suppress(Refusal):
+                rows += [format.summary(day, entry) for entry in reversed(read_page(day, paths).entries)]
+            if len(rows) >= most:
+                break
+        return rows[:most][::-1]
+
+
+def _required(text: str) -> str:
+    if cleaned := tidy(text):
+        return cleaned
+    raise Refusal("text: is blank once control characters are removed. Give the words to keep.")

@@ -1,0 +1,1 @@
+"""The simulated life: one `events.json` a day."""

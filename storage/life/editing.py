@@ -1,0 +1,35 @@
+"""Opening and saving an `events.json` that is to be changed. The caller holds the life's lock."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from inner_life.storage.durable import make_folder, replace_file
+from inner_life.storage.errors import Refusal
+from inner_life.storage.life.events import MAX_FILE_BYTES, key_in, parse_document
+from inner_life.storage.life.folders import LifeFolders
+from inner_life.storage.workspace import MIB
+
+
+def open_document(life: LifeFolders, path: Path) -> tuple[str, dict[str, Any] | list[Any]]:
+    try:
+        return parse_document(life.workspace.read_bytes(path, MAX_FILE_BYTES), life.workspace.name_of(path))
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Nothing was changed: repair the file first.") from None
+
+
+def events_route(document: dict[str, Any] | list[Any]) -> list[str | int]:
+    return [] if isinstance(document, list) else [key_in(document, "events")]
+
+
+def save(life: LifeFolders, path: Path, text: str) -> None:
+    data = text.encode()
+    if len(data) > MAX_FILE_BYTES:
+        name = life.workspace.name_of(path)
+        raise Refusal(f"{name} would pass the limit of {MAX_FILE_BYTES // MIB} MiB. Nothing was changed: write less.")
+    life.workspace.require(path)
+    make_folder(path.parent)
+    replace_file(path, data)
+    with suppress(OSError):
+        os.utime(life.root)  # Tells every server's `recall` to look for the change.

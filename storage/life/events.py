@@ -1,0 +1,192 @@
+"""An `events.json`, as models and people really write it. Pure."""
+
+import json
+import re
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from typing import Any, NamedTuple
+
+from inner_life.storage.clock import Clock, find_zone, parse_moment
+from inner_life.storage.errors import Refusal
+from inner_life.storage.text import digest, encodable, one_line
+from inner_life.storage.workspace import MIB
+
+MAX_FILE_BYTES = 8 * MIB
+MAX_NESTING = 100
+REACTION_FIELDS = ("feeling", "thought", "action")
+
+_OFFSET = re.compile(r"(?:UTC|GMT)?\s*([+-])(\d{1,2})(?::?([0-5]\d))?", re.IGNORECASE)
+
+
+class Event(NamedTuple):
+    id: str
+    time: datetime
+    """In UTC, so that times compare rightly across a change of the clocks."""
+    title: str
+    description: str
+    type: str
+    actors: tuple[str, ...]
+    location: str
+    impact: str
+    follows: tuple[str, ...]
+    react: dict[str, str]
+    position: int
+    raw: dict[str, Any]
+
+    def fingerprint(self) -> str:
+        # With the time, since a daily routine at a bare "08:00" reads the same on every day.
+        return digest(f"{self.time.timestamp()}{json.dumps(self.raw, sort_keys=True)}")
+
+
+class Flaw(NamedTuple):
+    """Why an event was skipped. It quotes nothing from the event, which may lie in the future."""
+
+    message: str
+    time: datetime | None = None
+
+
+class LifeDay(NamedTuple):
+    day: date
+    name: str
+    """The file's path within the workspace."""
+    begins: datetime
+    summary: str
+    events: list[Event]
+    flaws: list[Flaw]
+
+
+def _plain_key(key: str) -> str:
+    return key.lower().replace("_", "")
+
+
+def key_in(fields: dict[str, Any], wanted: str) -> str:
+    """`wanted` as this object spells it: `World_Summary` and `worldSummary` are both `world_summary`."""
+    if wanted in fields:
+        return wanted
+    return next((key for key in fields if _plain_key(key) == _plain_key(wanted)), wanted)
+
+
+def parse_document(data: bytes, name: str) -> tuple[str, dict[str, Any] | list[Any]]:
+    """The file's text, with any BOM, and its value: an object, or a bare list of events."""
+    too_deep = Refusal(f"{name}: nested deeper than the limit of {MAX_NESTING} levels.")
+    try:
+        text = data.decode()
+        document = json.loads(text.removeprefix("\ufeff"))
+    except UnicodeDecodeError:
+        raise Refusal(f"{name}: not UTF-8. Save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise Refusal(f"{name}: not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}).") from None
+    except ValueError:
+        raise Refusal(f"{name}: holds a number too long to read.") from None
+    except RecursionError:
+        raise too_deep from None
+    if not isinstance(document, dict | list) or not isinstance(raw_events(document), list):
+        raise Refusal(f'{name}: should be an object with a list of "events".')
+    if text.count("{") + text.count("[") > MAX_NESTING and _is_too_deep(document):
+        raise too_deep
+    return text, document
+
+
+def raw_events(document: dict[str, Any] | list[Any]) -> Any:
+    if isinstance(document, list):
+        return document
+    events = document.get(key_in(document, "events"))
+    return [] if events is None else events
+
+
+def read_day(document: dict[str, Any] | list[Any], day: date, name: str, clock: Clock) -> LifeDay:
+    top = _by_plain_key(document) if isinstance(document, dict) else {}
+    zone_name = _text(top.get("timezone"))
+    zone = _zone(zone_name) if zone_name else None
+    file_clock = Clock(zone) if zone else clock
+    events, flaws = [], []
+    if isinstance(document, dict) and document and not top.keys() & {"events", "worldsummary"}:
+        flaws.append(Flaw(f'{name}: has no list of "events".'))
+    for position, raw in enumerate(raw_events(document)):
+        found = _event(raw, position, day, file_clock, zone_is_known=bool(zone) or not zone_name)
+        if isinstance(found, Event):
+            events.append(found)
+        else:
+            flaws.append(found._replace(message=f"{name}: event {position + 1} skipped, {found.message}."))
+    begins = _in_utc(datetime.combine(day, datetime.min.time()), file_clock) or datetime.min.replace(tzinfo=UTC)
+    return LifeDay(day, name, begins, _text(top.get("worldsummary")), events, flaws)
+
+
+def _event(raw: Any, position: int, day: date, clock: Clock, *, zone_is_known: bool) -> Event | Flaw:
+    if not isinstance(raw, dict):
+        return Flaw("it is not an object")
+    fields = _by_plain_key(raw)
+    if not (spelled := _text(fields.get("time"))):
+        return Flaw('it has no "time"')
+    moment = parse_moment(spelled, day)
+    if moment is None or (time := _in_utc(moment, clock)) is None:
+        return Flaw('its "time" is neither like 08:15 nor like 2026-10-06T08:15:00+08:00')
+    if moment.tzinfo is None and not zone_is_known:
+        return Flaw('its "time" has no offset and the file\'s "timezone" is not an IANA name like Asia/Shanghai')
+    identifier, title = one_line(_text(fields.get("id"))), one_line(_text(fields.get("title")))
+    if not identifier or not title:
+        return Flaw(f'it has no "{"title" if identifier else "id"}"', time)
+    return Event(
+        identifier,
+        time,
+        title,
+        _text(fields.get("description")),
+        one_line(_text(fields.get("type"))),
+        _names(fields.get("actors")),
+        one_line(_text(fields.get("location"))),
+        _text(fields.get("impact")),
+        _names(fields.get("follows")),
+        _reaction(fields.get("react")),
+        position,
+        raw,
+    )
+
+
+def _by_plain_key(fields: dict[str, Any]) -> dict[str, Any]:
+    # The usual spelling wins, as it does in `key_in`.
+    plain = {_plain_key(key): value for key, value in reversed(fields.items())}
+    return plain | {_plain_key(key): fields[key] for key in (*plain, "world_summary", "updated_at") if key in fields}
+
+
+def _in_utc(moment: datetime, clock: Clock) -> datetime | None:
+    if not 1900 < moment.year < 9000:
+        return None
+    try:
+        return (moment if moment.tzinfo else clock.local(moment)).astimezone(UTC)
+    except (OSError, OverflowError):  # Windows has no local time before 1970.
+        return None
+
+
+def _zone(name: str) -> tzinfo | None:
+    if (offset := _OFFSET.fullmatch(name)) and int(offset[2]) < 15:
+        return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * int(f"{offset[1]}1"))
+    return find_zone(name)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return encodable(value).strip()
+    if isinstance(value, list):
+        return "; ".join(filter(None, map(_text, value)))
+    if isinstance(value, dict):
+        return "; ".join(f"{encodable(key)}: {_text(item)}" for key, item in value.items())
+    return "" if value is None or isinstance(value, bool) else str(value)
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    items = value if isinstance(value, list) else [value]
+    names = (one_line(_text(item.get("name", item) if isinstance(item, dict) else item)) for item in items)
+    return tuple(filter(None, names))
+
+
+def _reaction(value: Any) -> dict[str, str]:
+    fields = _by_plain_key(value) if isinstance(value, dict) else {"feeling": value}
+    return {name: text for name in (*REACTION_FIELDS, "updated_at") if (text := _text(fields.get(_plain_key(name))))}
+
+
+def _is_too_deep(document: object) -> bool:
+    level: list[Any] = [document]
+    for _ in range(MAX_NESTING):
+        children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
+        if not (level := [child for child in children if isinstance(child, dict | list)]):
+            return False
+    return True

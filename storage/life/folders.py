@@ -1,0 +1,70 @@
+"""The day folders of `.life/`, and the reading of their files."""
+
+import os
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from inner_life.storage.clock import Clock, date_in_name
+from inner_life.storage.errors import Refusal
+from inner_life.storage.life.events import MAX_FILE_BYTES, Flaw, LifeDay, parse_document, read_day
+from inner_life.storage.stamps import StampedCache
+from inner_life.storage.workspace import Workspace, any_case
+
+EVENTS_NAME = "events.json"
+_GRACE = timedelta(minutes=5)
+
+
+class Folder(NamedTuple):
+    day: date
+    name: str
+
+
+class LifeFolders:
+    def __init__(self, workspace: Workspace, clock: Clock) -> None:
+        self.workspace = workspace
+        self.clock = clock
+        self.root = workspace.root / ".life"
+        self._listing = StampedCache(self._list, most=2)
+        self._days = StampedCache(self.load, most=128)
+
+    def exists(self) -> bool:
+        return os.path.lexists(self.root)
+
+    def horizon(self) -> datetime:
+        """Anything later is the future, which the character must never see."""
+        return self.clock.instant() + _GRACE
+
+    def all(self) -> list[Folder]:
+        """Oldest first."""
+        return self._listing.get(self.root) or []
+
+    def between(self, first: date, last: date) -> list[Folder]:
+        folders = self.all()
+        start = bisect_left(folders, first, key=lambda folder: folder.day)
+        return folders[start : bisect_right(folders, last, key=lambda folder: folder.day)]
+
+    def file_of(self, folder: Folder) -> Path:
+        return any_case(self.root / folder.name, EVENTS_NAME)
+
+    def read(self, folders: list[Folder]) -> Iterator[LifeDay]:
+        """A file that can't be read is a day with one flaw and no events."""
+        for folder in folders:
+            path = self.file_of(folder)
+            try:
+                day = self._days.get(path)
+            except Refusal as refusal:
+                never = datetime.max.replace(tzinfo=UTC)
+                day = LifeDay(folder.day, self.workspace.name_of(path), never, "", [], [Flaw(str(refusal))])
+            if day:
+                yield day
+
+    def load(self, path: Path) -> LifeDay:
+        name = self.workspace.name_of(path)
+        _, document = parse_document(self.workspace.read_bytes(path, MAX_FILE_BYTES), name)
+        return read_day(document, date_in_name(path.parent.name) or date.min, name, self.clock)
+
+    def _list(self, root: Path) -> list[Folder]:
+        return sorted(Folder(day, name) for name in self.workspace.list_names(root) if (day := date_in_name(name)))

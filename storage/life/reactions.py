@@ -1,0 +1,61 @@
+"""Records how the character took an event."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from inner_life.storage import jsontext
+from inner_life.storage.durable import locked
+from inner_life.storage.errors import Refusal
+from inner_life.storage.life.editing import events_route, open_document, save
+from inner_life.storage.life.events import Event, key_in, read_day
+from inner_life.storage.life.folders import Folder, LifeFolders
+from inner_life.storage.life.window import past_events
+from inner_life.storage.text import one_line
+
+_SUGGESTED_IDS = 8
+
+
+def find_past(life: LifeFolders, event_id: str, day: date | None = None) -> tuple[Folder, Event] | None:
+    """The newest event with that id that has happened, on `day` if one is given."""
+    horizon = life.horizon()
+    for folder in reversed(life.all()):
+        for event in reversed(past_events(life.read([folder]), horizon)):
+            if event.id == event_id and day in (None, life.clock.local(event.time).date(), folder.day):
+                return folder, event
+    return None
+
+
+def react(life: LifeFolders, event_id: str, fields: Mapping[str, str], day: date | None) -> Event:
+    if not (found := find_past(life, event_id, day)):
+        raise _no_such_event(life, event_id, day)
+    folder, seen = found
+    with locked(life.root):
+        path = life.file_of(folder)
+        text, document = open_document(life, path)
+        current = read_day(document, folder.day, "", life.clock).events
+        if not (same := [event for event in current if (event.id, event.time) == (seen.id, seen.time)]):
+            raise Refusal("That event was changed just now. Call life_context, then react again.")
+        event = same[-1]
+        changes = {**fields, "updated_at": life.clock.now().isoformat(timespec="seconds")}
+        key = key_in(event.raw, "react")
+        route, old = [*events_route(document), event.position, key], event.raw.get(key)
+        if isinstance(old, dict):
+            for name, value in changes.items():
+                text = jsontext.put(text, [*route, key_in(old, name)], value)
+        else:
+            text = jsontext.put(text, route, {**({"feeling": old} if event.react else {}), **changes})
+        save(life, path, text)
+    return event
+
+
+def _no_such_event(life: LifeFolders, event_id: str, day: date | None) -> Refusal:
+    """The same answer for a future event as for none at all, so that guessing ids reveals nothing."""
+    horizon = life.horizon()
+    recent = list(life.read(life.between(date.min, life.clock.local(horizon).date())[-_SUGGESTED_IDS:]))
+    ids = [one_line(event.id, 60) for event in reversed(past_events(recent, horizon)[-_SUGGESTED_IDS:])]
+    flaws = [flaw.message for past in reversed(recent) for flaw in past.flaws if not flaw.time or flaw.time <= horizon]
+    return Refusal(
+        f'No event "{one_line(event_id, 60)}" has happened{f" on {day}" if day else " yet"}. '
+        + (f"Recent ids: {', '.join(ids)}." if ids else "There are no past events in .life/ to react to.")
+        + "".join(f" {flaw}" for flaw in flaws[:3])
+    )

@@ -1,0 +1,65 @@
+"""What the character knows of its life just now."""
+
+from collections.abc import Iterable
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from inner_life.storage.errors import Refusal
+from inner_life.storage.life.events import Event, LifeDay
+from inner_life.storage.life.folders import LifeFolders
+
+# An event is sometimes filed under an earlier day than its own.
+LOOK_BACK = timedelta(days=31)
+_OLDER_SUMMARIES_TRIED = 7
+_INTENTIONS_LAST = timedelta(days=30)
+
+
+class Window(NamedTuple):
+    events: list[Event]
+    summary: str
+    summary_day: date | None
+    intentions: list[Event]
+    """Events whose reaction holds an action that nothing has followed yet, oldest first."""
+    problems: list[str]
+
+
+def past_events(days: Iterable[LifeDay], horizon: datetime) -> list[Event]:
+    return sorted((event for day in days for event in day.events if event.time <= horizon), key=lambda event: event.time)
+
+
+def read_window(life: LifeFolders, hours: float) -> Window:
+    now, horizon = life.clock.instant(), life.horizon()
+    opens = now - timedelta(hours=hours)
+    first = life.clock.local(opens).date() - LOOK_BACK
+    try:
+        days = list(life.read(life.between(first, life.clock.today() + timedelta(days=1))))
+        newest = _newest_summary(days, now) or _newest_summary(
+            life.read(life.between(date.min, first - timedelta(days=1))[-_OLDER_SUMMARIES_TRIED:]), now
+        )
+    except Refusal as refusal:
+        return Window([], "", None, [], [str(refusal)])
+    past = past_events(days, horizon)
+    return Window(
+        [event for event in past if event.time >= opens],
+        newest.summary if newest else "",
+        newest.day if newest else None,
+        _open_intentions(past, now),
+        [flaw.message for day in reversed(days) for flaw in day.flaws if not flaw.time or flaw.time <= horizon],
+    )
+
+
+def _newest_summary(days: Iterable[LifeDay], now: datetime) -> LifeDay | None:
+    return next((day for day in reversed(list(days)) if day.summary and day.begins <= now), None)
+
+
+def _open_intentions(past: list[Event], now: datetime) -> list[Event]:
+    # Hand-written days reuse ids, so `follows` means the latest event that had the id.
+    latest: dict[str, int] = {}
+    followed: set[int | None] = set()
+    for number, event in enumerate(past):
+        followed.update(map(latest.get, event.follows))
+        latest[event.id] = number
+    since = now - _INTENTIONS_LAST
+    return [
+        event for number, event in enumerate(past) if "action" in event.react and number not in followed and event.time >= since
+    ]

@@ -1,0 +1,1 @@
+"""The persona: OpenClaw's Markdown files."""

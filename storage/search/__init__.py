@@ -1,0 +1,1 @@
+"""Ranked search over any dated text, on a disposable SQLite cache."""

@@ -1,0 +1,27 @@
+"""Searches one or more indexes as one."""
+
+from collections.abc import Callable, Sequence
+
+from inner_life.storage.search.candidates import Finder, Pool
+from inner_life.storage.search.documents import Hit, Progress, Scope
+from inner_life.storage.search.index import SearchIndex
+from inner_life.storage.search.query import Query
+from inner_life.storage.search.ranking import rank, rank_fragments, weigh
+from inner_life.storage.search.snippets import snippet
+from inner_life.storage.search.tables import DAY_SHIFT, day_of
+
+
+def search(indexes: Sequence[SearchIndex], text: str, scope: Scope, limit: int, progress: Progress) -> list[Hit]:
+    query = Query(text)
+
+    def gather(find: Callable[[Finder], Pool]) -> list[Pool]:
+        return [index.ask(lambda database: find(Finder(database, query, scope, limit)), progress) for index in indexes]
+
+    pools = gather(Finder.whole_words)
+    weights = weigh(pools)
+    if not (ranked := rank(query, pools, weights)):
+        ranked, weights = rank_fragments(query, gather(Finder.fragments)), {}
+    return [
+        Hit(day_of(found.id >> DAY_SHIFT), found.at, found.kind, snippet(found.text, found.labels, query, weights))
+        for found in ranked[:limit]
+    ]

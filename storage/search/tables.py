@@ -1,0 +1,161 @@
+"""The cache's tables, and how a unit's documents get into them."""
+
+import os
+import sqlite3
+from collections import Counter
+from datetime import date
+
+from inner_life.storage.search.documents import Document, Loaded
+from inner_life.storage.search.tokens import fold, tokenize
+
+# Part of the file's name. Raise it whenever the tables, the tokens or a source's documents change.
+VERSION = 1
+
+# A document's id is its day, then its place in that day: dates are ranges of ids, and neighbours differ by one.
+DAY_SHIFT = 32
+
+_SCHEMA = (
+    "CREATE TABLE units (key TEXT PRIMARY KEY, stamp TEXT, problem TEXT, day INTEGER) WITHOUT ROWID",
+    "CREATE INDEX troubled_units ON units (problem) WHERE problem != ''",
+    """CREATE TABLE documents (id INTEGER PRIMARY KEY, unit TEXT, day INTEGER, kind TEXT, at TEXT, due REAL,
+                               text TEXT, labels TEXT, extra TEXT, terms TEXT, words TEXT)""",
+    "CREATE INDEX documents_by_unit ON documents (unit)",
+    "CREATE INDEX documents_by_time ON documents (day, at)",
+    "CREATE INDEX documents_by_kind ON documents (kind, day, at)",
+    "CREATE INDEX documents_by_due ON documents (due) WHERE due IS NOT NULL",
+    "CREATE VIRTUAL TABLE by_words USING fts5 (words, content=documents, content_rowid=id, tokenize=ascii)",
+    "CREATE VIRTUAL TABLE by_terms USING fts5 (terms, content=documents, content_rowid=id, tokenize=ascii)",
+    "CREATE TABLE vocabulary (word TEXT PRIMARY KEY) WITHOUT ROWID",
+    "CREATE TABLE totals (kind TEXT PRIMARY KEY, documents INTEGER, characters INTEGER) WITHOUT ROWID",
+    "CREATE TABLE versions (birth INTEGER, calendar INTEGER)",
+)
+
+
+def _random() -> int:
+    return int.from_bytes(os.urandom(7))
+
+
+def birth(database: sqlite3.Connection) -> int:
+    """A number that changes when the cache is made anew. Makes the tables if there are none."""
+    if not database.execute("PRAGMA user_version").fetchone()[0]:
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            if not database.execute("PRAGMA user_version").fetchone()[0]:
+                for statement in _SCHEMA:
+                    database.execute(statement)
+                database.execute("INSERT INTO versions VALUES (?, ?)", (_random(), _random()))
+                database.execute(f"PRAGMA user_version = {VERSION}")
+    return int(database.execute("SELECT birth FROM versions").fetchone()[0])
+
+
+def day_of(ordinal: int) -> date | None:
+    return date.fromordinal(ordinal) if ordinal else None
+
+
+class Batch:
+    """Changes to some units, inside the caller's transaction."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._vocabulary: set[str] = set()
+        self._documents: Counter[str] = Counter()
+        self._characters: Counter[str] = Counter()
+        self._calendar_changed = False
+
+    def store(self, key: str, stamp: str, loaded: Loaded) -> None:
+        """Touches only the documents from the first that differs, so an append costs one insert."""
+        execute = self._database.execute
+        old = execute(
+            "SELECT id, day, kind, text, at, labels, due, extra FROM documents WHERE unit = ? ORDER BY id", (key,)
+        ).fetchall()
+        same = 0
+        for row, document in zip(old, loaded.documents, strict=False):
+            if (day_of(row[1]), *row[2:]) != document:
+                break
+            same += 1
+        for row in old[same:]:
+            self._delete(row[0])
+        for document in loaded.documents[same:]:
+            self._insert(key, document)
+        self._calendar_changed |= bool(old) != bool(loaded.documents)
+        if stamp:
+            day = next((document.day.toordinal() for document in loaded.documents if document.day), None)
+            execute("REPLACE INTO units VALUES (?, ?, ?, ?)", (key, stamp, loaded.problem, day))
+        else:
+            execute("DELETE FROM units WHERE key = ?", (key,))
+
+    def finish(self) -> None:
+        self._database.executemany("INSERT OR IGNORE INTO vocabulary VALUES (?)", zip(sorted(self._vocabulary)))
+        self._database.executemany(
+            """INSERT INTO totals VALUES (?, ?, ?) ON CONFLICT (kind) DO UPDATE
+               SET documents = documents + excluded.documents, characters = characters + excluded.characters""",
+            [(kind, count, self._characters[kind]) for kind, count in self._documents.items()],
+        )
+        if self._calendar_changed:
+            self._database.execute("UPDATE versions SET calendar = ?", (_random(),))
+
+    def _insert(self, key: str, document: Document) -> None:
+        execute = self._database.execute
+        day = document.day.toordinal() if document.day else 0
+        last = execute("SELECT max(id) FROM documents WHERE id < ?", ((day + 1) << DAY_SHIFT,)).fetchone()[0]
+        number = max(last or 0, day << DAY_SHIFT) + 1
+        word_list, term_list = tokenize(fold(f"{document.text}\n{document.labels}"))
+        words, terms = " ".join(word_list), " ".join(term_list)
+        _, kind, text, at, labels, due, extra = document
+        execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (number, key, day, kind, at, due, text, labels, extra, terms, words),
+        )
+        execute("INSERT INTO by_words (rowid, words) VALUES (?, ?)", (number, words))
+        execute("INSERT INTO by_terms (rowid, terms) VALUES (?, ?)", (number, terms))
+        self._vocabulary.update(word_list)
+        self._documents[kind] += 1
+        self._characters[kind] += len(text)
+
+    def _delete(self, number: int) -> None:
+        execute = self._database.execute
+        kind, text, words, terms = execute(
+            "SELECT kind, text, words, terms FROM documents WHERE id = ?", (number,)
+        ).fetchone()
+        execute("INSERT INTO by_words (by_words, rowid, words) VALUES ('delete', ?, ?)", (number, words))
+        execute("INSERT INTO by_terms (by_terms, rowid, terms) VALUES ('delete', ?, ?)", (number, terms))
+        execute("DELETE FROM documents WHERE id = ?", (number,))
+        self._documents[kind] -= 1
+        self._characters[kind] -= len(text)
+
+
+def stored_stamps(database: sqlite3.Connection) -> dict[str, str]:
+    return dict(database.execute("SELECT key, stamp FROM units"))
+
+
+def stored_stamp(database: sqlite3.Connection, key: str) -> str:
+    row = database.execute("SELECT stamp FROM units WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else ""
+
+
+def problems(database: sqlite3.Connection) -> list[tuple[str, str]]:
+    return database.execute("SELECT key, problem FROM units WHERE problem != '' ORDER BY problem LIMIT 5").fetchall()
+
+
+def calendar_version(database: sqlite3.Connection) -> int:
+    return int(database.execute("SELECT calendar FROM versions").fetchone()[0])
+
+
+def written_days(database: sqlite3.Connection) -> list[int]:
+    return [day for (day,) in database.execute("SELECT day FROM units WHERE day IS NOT NULL")]
+
+
+def count_by_kind(database: sqlite3.Connection) -> dict[str, int]:
+    return dict(database.execute("SELECT kind, documents FROM totals WHERE documents > 0"))
+
+
+def newest(
+    database: sqlite3.Connection, since: date, kind: str | None, limit: int
+) -> list[tuple[date, str, str, str, str]]:
+    """Day, kind, time, text and extra. Of two at one time, the later written comes first."""
+    rows = database.execute(
+        f"""SELECT day, kind, at, text, extra FROM documents WHERE day >= :since {"AND kind = :kind" if kind else ""}
+            ORDER BY day DESC, at DESC, id DESC LIMIT :limit""",
+        {"since": since.toordinal(), "kind": kind, "limit": limit},
+    )
+    return [(date.fromordinal(row[0]), row[1], row[2], row[3], row[4]) for row in rows]

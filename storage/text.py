@@ -1,0 +1,64 @@
+"""Small, pure operations on text."""
+
+import re
+from hashlib import sha256
+
+_LINE_END = re.compile(r"\r\n?")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def byte_size(text: str) -> int:
+    return len(text.encode())
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
+
+
+def decode(data: bytes) -> tuple[str, bool]:
+    """The text with `\\n` line ends, and whether every byte was UTF-8."""
+    text = data.decode("utf-8-sig", errors="replace")
+    intact = text.count("\ufffd") == data.count("\ufffd".encode())
+    return _LINE_END.sub("\n", text), intact
+
+
+def encodable(text: str) -> str:
+    """JSON and file names can carry half a surrogate pair, which UTF-8 can't."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def tidy(text: str) -> str:
+    """Trimmed, with `\\n` line ends and no control characters but tabs."""
+    return encodable(_CONTROL.sub("", _LINE_END.sub("\n", text))).strip()
+
+
+def one_line(text: str, most: int | None = None) -> str:
+    line = " ".join(text.split())
+    return line if most is None or len(line) <= most else line[:most] + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def first_bytes(text: str, most: int) -> str:
+    return text.encode()[: max(most, 0)].decode(errors="ignore")
+
+
+def cut_middle(text: str, most: int, how_to_read: str) -> str:
+    """At most `most` bytes: the start, a note on what is missing, and the end.
+
+    In `how_to_read`, `{offset}` stands for the first missing character. The note is never left out.
+    """
+    data = text.encode()
+    if len(data) <= most:
+        return text
+
+    def note(missing: int, offset: int) -> str:
+        return f"\n[… {missing:,} characters cut: {how_to_read.replace('{offset}', str(offset))} …]\n"
+
+    room = max(most - byte_size(note(len(text), len(text))), 0)
+    start = data[: room * 2 // 3].decode(errors="ignore")
+    end = data[len(data) - (room - byte_size(start)) :].decode(errors="ignore")
+    return start + note(len(text) - len(start) - len(end), len(start)) + end

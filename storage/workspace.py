@@ -1,0 +1,72 @@
+"""Reading inside a folder that may be a stranger's checkout."""
+
+import os
+import stat
+from pathlib import Path
+
+from inner_life.storage.errors import Refusal, cause_of
+from inner_life.storage.text import decode, encodable
+
+MIB = 1024 * 1024
+MAX_TEXT_FILE = 2 * MIB
+
+
+def is_within(path: str | Path, folder: str | Path) -> bool:
+    """Once links are followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def pick_name(names: list[str], wanted: str) -> str | None:
+    """`wanted` as spelled if it is there, else in any letter case."""
+    return wanted if wanted in names else min((name for name in names if name.lower() == wanted.lower()), default=None)
+
+
+def any_case(folder: Path, wanted: str) -> Path:
+    """The file of that name in any letter case, or where it would be."""
+    if os.path.lexists(folder / wanted):
+        return folder / wanted
+    try:
+        return folder / (pick_name(os.listdir(folder), wanted) or wanted)
+    except OSError:
+        return folder / wanted
+
+
+class Workspace:
+    def __init__(self, root: Path, follow_links: bool = False) -> None:
+        self.root = root
+        self.follow_links = follow_links
+
+    def name_of(self, path: Path) -> str:
+        return encodable(path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.name)
+
+    def allows(self, path: str | Path) -> bool:
+        return self.follow_links or is_within(path, self.root)
+
+    def require(self, path: Path) -> None:
+        if not self.allows(path):
+            raise Refusal(f"{self.name_of(path)}: skipped, a link that leaves the workspace. Set follow_links to use it.")
+
+    def list_names(self, folder: Path) -> list[str]:
+        self.require(folder)
+        try:
+            return os.listdir(folder)
+        except OSError as error:
+            raise Refusal(f"{self.name_of(folder)}: can't be listed ({cause_of(error)}).") from None
+
+    def read_bytes(self, path: Path, most: int) -> bytes:
+        self.require(path)
+        try:
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise Refusal(f"{self.name_of(path)}: skipped, not a regular file.")
+            if status.st_size > most:
+                raise Refusal(f"{self.name_of(path)}: skipped, over the limit of {most // MIB} MiB. Split or shorten it.")
+            return path.read_bytes()
+        except OSError as error:
+            raise Refusal(f"{self.name_of(path)}: can't be read ({cause_of(error)}).") from None
+
+    def read_markdown(self, path: Path) -> tuple[str, str]:
+        """The file's text, and what is wrong with it, if anything."""
+        text, intact = decode(self.read_bytes(path, MAX_TEXT_FILE))
+        problem = f"{self.name_of(path)}: some bytes are not UTF-8 and show as \ufffd. Save the file as UTF-8."
+        return text.strip(), "" if intact else problem
