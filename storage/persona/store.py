@@ -2,6 +2,7 @@
 
 import os
 from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
@@ -54,13 +55,13 @@ class PersonaStore:
     def notes_folder(self) -> Path:
         return any_case(self.folder(), "memory")
 
-    def load(self, *, shared: bool) -> Persona:
+    def load(self, *, shared: bool, sections: Sequence[Section] = SECTIONS) -> Persona:
         persona, folder = Persona({}, []), self.folder()
         try:
             names = self._names.get(folder) or []
         except Refusal as refusal:
             return Persona({}, [str(refusal)])
-        for section in SECTIONS:
+        for section in sections:
             if (section.private and shared) or not (name := pick_name(names, section.file.rstrip("/"))):
                 continue
             read = self._read_notes if section.key == "daily" else self._read

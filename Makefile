@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TOOLS := $(CURDIR)/.tools
+# A strict editable install links each file, so it is redone when the list of files changes.
+FILES := $(shell find server schemas storage examples -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
+INSTALLED := .venv/installed-$(FILES)
+DEVELOPED := .venv/developed
+
+.PHONY: demo test lint docs stress bench inspector hosts
+
+demo: $(INSTALLED)
+	$(BIN)/inner-life demo
+
+test: $(INSTALLED) $(DEVELOPED)
+	$(BIN)/pytest -q -n 2
+
+lint: $(INSTALLED) $(DEVELOPED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy server schemas storage examples
+	$(BIN)/lint-imports
+
+docs: $(INSTALLED)
+	$(BIN)/python docs/generate_tools.py
+
+stress: $(INSTALLED) $(DEVELOPED)
+	INNERLIFE_STRESS=1 $(BIN)/pytest -q -s tests/faults
+	$(BIN)/python benchmarks/growth.py
+
+bench: $(INSTALLED) $(DEVELOPED)
+	sh tests/install_tools.sh peer
+	PATH="$(TOOLS)/node/bin:$$PATH" $(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/presence.py
+	$(BIN)/python benchmarks/recall.py $(RETRIEVAL)
+
+inspector hosts: $(INSTALLED) $(DEVELOPED)
+	sh tests/install_tools.sh $@
+	PATH="$(CURDIR)/$(BIN):$(TOOLS)/node/bin:$$PATH" $(BIN)/pytest -q -m $@ tests/outside
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e . --config-settings editable_mode=strict
+	rm -f .venv/installed-*
+	touch $@
+
+$(DEVELOPED): pyproject.toml | $(INSTALLED)
+	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]' --config-settings editable_mode=strict
+	touch $@

@@ -1,0 +1,1 @@
+"""Models of the tools' arguments and results. No I/O, and private to inner-life."""

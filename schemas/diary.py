@@ -1,0 +1,144 @@
+"""The `inner_*` tools."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from inner_life.schemas.base import AnyCase, Arguments, Count, Names, Query, Record, RequiredText, Text, Word, at_most
+
+WrittenKind = Annotated[Literal["diary", "mood", "wish", "thought", "joy", "sad", "note"], AnyCase]
+Kind = Annotated[Literal["diary", "mood", "wish", "thought", "joy", "sad", "note", "amend"], AnyCase]
+Day = Annotated[Word, Field(description="YYYY-MM-DD, today or yesterday")]
+
+
+class Write(Arguments):
+    text: RequiredText
+    kind: WrittenKind = "diary"
+    mood: Text = Field("", description="A word or two")
+    tags: Names = Field([], description="Up to 8")
+
+
+class Amend(Arguments):
+    text: RequiredText
+    date: Day = "today"
+    reason: Text = ""
+
+
+class Read(Arguments):
+    date: Day = "today"
+    kind: Kind | None = None
+    limit: Count = Field(5, description="The latest entries; 0 is all")
+
+
+class Recent(Arguments):
+    days: Count = Field(7, description="Counting today")
+    kind: Kind | None = None
+    limit: Annotated[Count, at_most(200)] = Field(20, description="At most 200")
+
+
+class Find(Arguments):
+    date: Day = "today"
+
+
+class Period(Arguments):
+    first: Word = Field("", alias="from", description="First day, YYYY-MM-DD")
+    last: Word = Field("", alias="to", description="Last day")
+
+
+class Question(Period):
+    query: Query
+    limit: Annotated[Count, at_most(50)] = Field(10, description="At most 50")
+
+
+class Search(Question):
+    kind: Kind | None = None
+
+
+class Export(Period):
+    kind: Kind | None = None
+
+
+class Receipt(Record):
+    date: str
+    kind: str
+    mood: str
+    tags: list[str]
+    bytes: int
+    chars: int
+    truncated: bool
+
+
+class Entry(Record):
+    at: str
+    kind: str
+    mood: str
+    tags: list[str]
+    text: str
+    unknown_kind: str = ""
+
+
+class Page(Record):
+    date: str
+    count: int
+    total: int
+    entries: list[Entry]
+    empty: bool = False
+    problems: list[str] = Field([])
+
+
+class Heading(Record):
+    date: str
+    kind: str
+    mood: str
+    tags: list[str]
+    head: str
+    bytes: int
+    at: str
+
+
+class Headings(Record):
+    count: int
+    entries: list[Heading]
+    problems: list[str] = Field([])
+
+
+class Place(Record):
+    date: str
+    exists: bool
+    path: str
+    hint: str
+
+
+class Hit(Record):
+    date: str
+    at: str
+    kind: str
+    snippet: str
+
+
+class Hits(Record):
+    query: str
+    count: int
+    hits: list[Hit]
+    problems: list[str] = Field([])
+
+
+class Exported(Record):
+    first: str = Field(serialization_alias="from")
+    last: str = Field(serialization_alias="to")
+    days: int
+    count: int
+    problems: list[str] = Field([])
+    next: str | None = None  # Before `markdown`, since hosts cut long results.
+    markdown: str
+
+
+class Stats(Record):
+    entries: int
+    days: int
+    streak: int
+    first: str
+    last: str
+    by_kind: dict[str, int]
+    wrote_today: bool
+    problems: list[str] = Field([])

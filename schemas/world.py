@@ -1,0 +1,83 @@
+"""The `world` toolset."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from inner_life.schemas.base import Arguments, Count, MaybeJson, Names, Record, RequiredText, RequiredWord, Text, Word
+from inner_life.schemas.diary import Day
+from inner_life.schemas.life import Event
+
+
+class Draft(Arguments):
+    time: RequiredWord = Field(description="HH:MM")
+    type: Word = Field("", description="Such as routine, work, social, encounter")
+    title: RequiredText
+    description: Text = ""
+    actors: Names = Field([], description="Who else was there")
+    location: Text = ""
+    impact: Text = Field("", description="What it changes or leaves open")
+    importance: Count | None = Field(None, description="1 (passing) to 5 (life-changing)")
+    follows: Word = Field("", description="Id of the past event whose intention this settles")
+
+
+class WriteDay(Arguments):
+    events: Annotated[list[Draft], MaybeJson]
+    date: Day = "today"
+    world_summary: Text = Field("", description="The day's weather and mood, with no event given away")
+
+    @model_validator(mode="after")
+    def _writes_something(self) -> Self:
+        if not (self.events or self.world_summary):
+            raise ValueError("events: is empty. Give at least one event, or a worldSummary")
+        return self
+
+
+class Written(Record):
+    date: str
+    ids: list[str]
+
+
+class PastDay(Record):
+    date: str
+    world_summary: str
+    events: list[Event]
+
+
+class Intention(Record):
+    event_id: str
+    date: str
+    action: str
+
+
+class Person(Record):
+    name: str
+    last_seen: str
+
+
+class Dice(Record):
+    luck: str
+    event_count: int
+    weather: str
+    surprise: bool
+
+
+class EarlierDice(Dice):
+    date: str
+
+
+class AllDice(Dice):
+    earlier: list[EarlierDice] = Field([])
+
+
+class Brief(Record):
+    now: str
+    since: str | None
+    empty_days: list[str]
+    setting: str
+    recent: list[PastDay]
+    open_intentions: list[Intention]
+    cast: list[Person]
+    dice: AllDice
+    problems: list[str] = Field([])
+    guidance: str

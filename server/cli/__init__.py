@@ -1,0 +1,41 @@
+"""The `inner-life` command. Each subcommand is a module, loaded only when it runs."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+
+
+def main() -> int:
+    gc.disable()  # Collecting during imports frees nothing, and costs a fifth of the start-up time.
+    from inner_life.server.cli.parser import parse
+    from inner_life.storage.errors import Refusal, cause_of, explain
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # A Windows console may lack a character.
+    is_hook, debug = sys.argv[1:2] == ["hook"], "--debug" in sys.argv
+    try:
+        arguments = parse(sys.argv[1:])
+        command = import_module(f"inner_life.server.cli.{arguments.command}")
+        gc.freeze()
+        gc.enable()
+        status = command.run(arguments) or 0
+        sys.stdout.flush()
+        return int(status)
+    except KeyboardInterrupt:
+        return 0 if is_hook else 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains again as it exits.
+        return 0
+    except Exception as error:
+        if debug and not isinstance(error, Refusal):
+            import traceback
+
+            traceback.print_exc()
+        message = explain(error)
+        if isinstance(error, OSError) and error.filename in sys.argv:
+            message = f"{error.filename}: {cause_of(error)}."
+        print(f"inner-life: {' '.join(message.splitlines())}", file=sys.stderr)
+        return 0 if is_hook else 1  # A failed hook would break the host's turn.

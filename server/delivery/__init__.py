@@ -1,0 +1,1 @@
+"""The briefing and the news: what the model is told without asking for each piece."""

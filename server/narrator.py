@@ -1,0 +1,56 @@
+"""The game master's craft: dice, and what to tell a model that is about to narrate."""
+
+import random
+from typing import Any
+
+_LUCK = {"bad": 5, "a small setback": 17, "ordinary": 56, "a small gift": 17, "very good": 5}
+_EVENT_COUNT = {2: 20, 3: 40, 4: 28, 5: 12}
+# Relative to the place and season, so that no desert gets snow.
+_WEATHER = {
+    "usual for the season": 34,
+    "clear": 16,
+    "overcast": 14,
+    "wet": 13,
+    "windy": 8,
+    "warmer than usual": 6,
+    "colder than usual": 6,
+    "rough": 3,
+}
+_SURPRISE = {False: 7, True: 1}
+
+GUIDANCE = """\
+You are narrating this character's life. Call world_write_day once for each of emptyDays, oldest first.
+- Follow the dice. They are today's; dice.earlier has the other days'. Luck tints one event, not the whole day. Only \
+when surprise is true may something unforeseen happen, and it should fit the setting.
+- Most days are ordinary: work, meals, errands, talk. Give each event one concrete detail, in two or three sentences. \
+Don't repeat a recent one.
+- Bring back the cast, by the same names, and let them want things of their own. A new face is rare.
+- Actions have consequences. When an open intention's time has come, write how it went, well or badly, and put its \
+eventId in follows. Leave one small thread loose, in impact.
+- Write what happens, not how the character feels or what it decides. That is for life_react.
+- Use the language and voice of the setting and of recent days.
+- Invent nothing about the user: no words, deeds or plans of theirs.
+- If you are the character, write only hours before now, and fewer events if the day is young. Only a separate \
+narrator, when told to, writes the rest of today."""
+
+NOTHING_MISSED = " Today already has events: add one only if hours have passed since the last."
+NO_SETTING = " There is no setting yet: take the place and the people from the persona, and keep to them."
+
+PROMPT = """\
+Narrate the days that are missing from the character's life.
+
+1. Call world_brief. Read the setting, the recent days, the open intentions and the dice, then follow its guidance.
+2. For each date in emptyDays, oldest first, call world_write_day with that date, a worldSummary of one sentence, \
+and about as many events as that day's dice say. Let each day grow out of the one before.
+3. If a call is refused, nothing was written. Mend the event that it names, and send the day again.
+4. If you are the character, call life_context, then life_react to the one or two events that matter most. An action \
+there becomes an open intention for later days. A separate narrator leaves all reacting to the character.
+
+Don't recite the days afterwards. One line on what you wrote is enough."""
+
+
+def roll() -> dict[str, Any]:
+    def draw(weights: dict[Any, int]) -> Any:
+        return random.SystemRandom().choices(list(weights), list(weights.values()))[0]
+
+    return {"luck": draw(_LUCK), "eventCount": draw(_EVENT_COUNT), "weather": draw(_WEATHER), "surprise": draw(_SURPRISE)}
