@@ -53,4 +53,9 @@ def roll() -> dict[str, Any]:
     def draw(weights: dict[Any, int]) -> Any:
         return random.SystemRandom().choices(list(weights), list(weights.values()))[0]
 
-    return {"luck": draw(_LUCK), "eventCount": draw(_EVENT_COUNT), "weather": draw(_WEATHER), "surprise": draw(_SURPRISE)}
+    return {
+        "luck": draw(_LUCK),
+        "eventCount": draw(_EVENT_COUNT),
+        "weather": draw(_WEATHER),
+        "surprise": draw(_SURPRISE),
+    }

@@ -9,7 +9,9 @@ from zoneinfo import ZoneInfo, available_timezones
 from inner_life.storage.errors import Refusal
 from inner_life.storage.text import counted, one_line
 
-_SPELLED_DATE = re.compile(r"(\d{4})(?:([-/.])(\d{1,2})\2(\d{1,2})(?!\d)|\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})(?!\d)\s*[日号]?)")
+_SPELLED_DATE = re.compile(
+    r"(\d{4})(?:([-/.])(\d{1,2})\2(\d{1,2})(?!\d)|\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})(?!\d)\s*[日号]?)"
+)
 _COMPACT_DATE = re.compile(r"(\d\d)?(\d\d)(\d\d)(\d\d)")
 _TIME = re.compile(
     r"(\d{1,2})[:：](\d\d)(?:[:：](\d\d)(?:[.,](\d+))?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d(?::?\d\d)?)?", re.IGNORECASE

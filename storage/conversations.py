@@ -60,7 +60,9 @@ class Conversations:
                 database.execute("BEGIN IMMEDIATE")
                 database.execute(_TABLE)
                 row = database.execute("SELECT told FROM conversations WHERE key = ?", (key,)).fetchone()
-                delivery, told = deliver(Conversation(_parse(row[0]) if row else None, _previous(database, circle, key)))
+                delivery, told = deliver(
+                    Conversation(_parse(row[0]) if row else None, _previous(database, circle, key))
+                )
                 database.execute(
                     "REPLACE INTO conversations (key, circle, used, told) VALUES (?, ?, ?, ?)",
                     (key, circle, self._clock.instant().timestamp(), json.dumps(told)),
@@ -88,7 +90,9 @@ class Conversations:
 
 
 def _previous(database: sqlite3.Connection, circle: str, key: str) -> datetime | None:
-    (used,) = database.execute("SELECT max(used) FROM conversations WHERE circle = ? AND key != ?", (circle, key)).fetchone()
+    (used,) = database.execute(
+        "SELECT max(used) FROM conversations WHERE circle = ? AND key != ?", (circle, key)
+    ).fetchone()
     return datetime.fromtimestamp(used, UTC) if used else None
 
 

@@ -44,7 +44,9 @@ class Workspace:
 
     def require(self, path: Path) -> None:
         if not self.allows(path):
-            raise Refusal(f"{self.name_of(path)}: skipped, a link that leaves the workspace. Set follow_links to use it.")
+            raise Refusal(
+                f"{self.name_of(path)}: skipped, a link that leaves the workspace. Set follow_links to use it."
+            )
 
     def list_names(self, folder: Path) -> list[str]:
         self.require(folder)
@@ -60,7 +62,9 @@ class Workspace:
             if not stat.S_ISREG(status.st_mode):
                 raise Refusal(f"{self.name_of(path)}: skipped, not a regular file.")
             if status.st_size > most:
-                raise Refusal(f"{self.name_of(path)}: skipped, over the limit of {most // MIB} MiB. Split or shorten it.")
+                raise Refusal(
+                    f"{self.name_of(path)}: skipped, over the limit of {most // MIB} MiB. Split or shorten it."
+                )
             return path.read_bytes()
         except OSError as error:
             raise Refusal(f"{self.name_of(path)}: can't be read ({cause_of(error)}).") from None

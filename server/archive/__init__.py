@@ -1,0 +1,1 @@
+"""Taking a character out of inner-life and back in: backups and exports."""

@@ -1,18 +1,21 @@
 """What the commands share in talking to a person."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from inner_life.server.settings import Settings
 from inner_life.storage.errors import Refusal
 from inner_life.storage.search.documents import Progress
+from inner_life.storage.workspace import is_within
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """On a terminal only, and gone when the work is done."""
-    if not sys.stderr.isatty():
+def progress_bar(label: str, *, prints: bool = False) -> Iterator[Progress]:
+    """On a terminal only, unless the work `prints` to it too. Gone when the work is done."""
+    if not sys.stderr.isatty() or (prints and sys.stdout.isatty()):
         yield lambda done, total: None
         return
     from rich import console, progress
@@ -37,3 +40,13 @@ def warn(message: str) -> None:
 def require_main_audience(settings: Settings) -> None:
     if settings.audience == "shared":
         raise Refusal(f"The shared audience (from {settings.sources['audience']}) has no diary. Run this as its owner.")
+
+
+def output_path(name: str, settings: Settings) -> Path:
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+        raise Refusal(f"{path} can't be written: name a regular file in a folder that exists.")
+    for folder in (settings.dir, settings.workspace / ".life", settings.persona_folder):
+        if is_within(path, folder) and not is_within(settings.workspace, folder):
+            raise Refusal(f"{path} is among the character's own files. Choose a place outside them.")
+    return path

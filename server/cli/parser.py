@@ -105,7 +105,9 @@ def _answer_without_command(words: list[str]) -> NoReturn:
     if words[:1] == ["--version"]:
         print(f"inner-life {version()}")
     elif words[:1] in (["-h"], ["--help"]):
-        print("usage: inner-life COMMAND [--help]\n\nA persona, a simulated life and a private diary for an AI agent.\n")
+        print(
+            "usage: inner-life COMMAND [--help]\n\nA persona, a simulated life and a private diary for an AI agent.\n"
+        )
         print("\n".join(f"  {name:<11}{description}" for name, (description, _) in COMMANDS.items()))
         print(f"  {'--version':<11}Print the version.")
     else:

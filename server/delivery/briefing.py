@@ -91,7 +91,9 @@ def render(contents: Contents, clock: Clock, budget: int, least_cost: Callable[[
     del claims["events"]
     shares = share_out(room, claims)
 
-    bodies = {section: wording.section_body(section, text, shares[section]) for section, text in contents.sections.items()}
+    bodies = {
+        section: wording.section_body(section, text, shares[section]) for section, text in contents.sections.items()
+    }
     summary = cut_middle(life.summary, shares["summary"], wording.WHOLE_LIFE)
     text = assemble(bodies, summary, list(chosen.values()), meant)
     if byte_size(text) > budget:  # Too small even for the notes of its cuts.

@@ -97,7 +97,9 @@ class Courier:
         return render(Contents("", {}, life, wording.problem_lines(window.problems)), self._clock, UNLIMITED).text
 
     def _empty_window(self) -> str:
-        return wording.empty_window_line(self._character.settings.window_hours, can_narrate=self._character.has("world"))
+        return wording.empty_window_line(
+            self._character.settings.window_hours, can_narrate=self._character.has("world")
+        )
 
     def _whole(self, previous: datetime | None, footer: str, rest: str) -> Contents:
         problems = wording.problem_lines(self._problems)

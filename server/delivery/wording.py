@@ -51,7 +51,9 @@ def empty_window_line(hours: float, *, can_narrate: bool) -> str:
 
 def event_item(event: Event, clock: Clock) -> str:
     local = clock.local(event.time)
-    lines = [f"- {age(local.date(), clock.today()).capitalize()}, {local:%Y-%m-%d %H:%M}: **{event.title}** [{event.id}]"]
+    lines = [
+        f"- {age(local.date(), clock.today()).capitalize()}, {local:%Y-%m-%d %H:%M}: **{event.title}** [{event.id}]"
+    ]
     facts = (("With", ", ".join(event.actors)), ("Place", event.location), ("Impact", event.impact))
     reaction = ((f"Your {name}", event.react.get(name, "")) for name in REACTION_FIELDS)
     labelled = (" · ".join(f"{label}: {text}" for label, text in group if text) for group in (facts, reaction))

@@ -47,7 +47,11 @@ def carry_out(change: Change, *, remove: bool) -> None:
     file, before, after = change
     try:
         # An older backup is the better one, once the file holds an entry of ours.
-        if not remove and before is not None and (not file.backup.exists() or _edited(before, file.unregister) == before):
+        if (
+            not remove
+            and before is not None
+            and (not file.backup.exists() or _edited(before, file.unregister) == before)
+        ):
             replace_file(file.backup, before.encode(), PRIVATE_FILE)
         if after is None:
             file.path.unlink()

@@ -7,6 +7,7 @@ export const name = 'inner-life'
 export const inject = ['systemPrompt', 'tools']
 
 const PERSONA = 'inner_life_persona'
+const PROBE = Symbol('probe')
 const SECOND = 1000
 const [COMMAND_TIMEOUT, START_TIMEOUT, CALL_TIMEOUT, IDLE] = [10, 20, 300, 600].map(seconds => seconds * SECOND)
 
@@ -132,8 +133,8 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
   ctx.systemPrompt.section({ name: PERSONA, order: 1, text: `{{${PERSONA}}}` })
 
   ctx.on('system-prompt/assemble', async (_, context, next) => {
-    if (!context.agent) return next()
-    const state = stateOf(context.agent)
+    if (!context.agent || context[PROBE]) return next()
+    const state = Object.assign(stateOf(context.agent), { context })
     if (!state.hasTools && Date.now() >= state.retryAt) {
       state.retryAt = Infinity
       state.hasTools = await addTools(context.agent, state).then(() => true, warn)
@@ -144,7 +145,6 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
     const persona = await run(state, ['context', '--part', 'persona', ...args, ...state.audience])
     state.persona = persona?.trimEnd() ?? state.persona
     const assembly = await next()
-    state.assembly = assembly
     return { ...assembly, variables: { ...assembly.variables, [PERSONA]: state.persona } }
   })
 
@@ -158,7 +158,9 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
     const opensTurn = step === 1 && messages.some(message => message.source?.kind === 'user')
     if (decision.kind !== 'enter' || !(opensTurn || compacted.has(state.id))) return decision
     const source = compacted.delete(state.id) ? 'compact' : undefined
-    const dropped = !state.assembly?.sections.some(section => section.name === PERSONA)
+    // A preset drops sections after every listener has run, so only a finished assembly shows it.
+    const { sections } = await ctx.systemPrompt.assemble({ ...state.context, [PROBE]: true })
+    const dropped = !sections.some(section => section.name === PERSONA)
     const parts = await Promise.all([
       // As a message it would be copied into forks, so it is the shared one.
       dropped && news(state, 'persona', ['--audience', 'shared'], source),

@@ -47,7 +47,9 @@ def _folder(variable: str, default: Path) -> Path:
 
 def _dsh(launch: Launch, _: Settings) -> list[ConfigFile]:
     config = {"command": launch.command, "args": launch.flags, **({} if launch.has_budget else {"toolBudget": 48_000})}
-    return [ConfigFile(dsh_home() / "cordis.patch.yml", partial(dsh_config.register, config=config), dsh_config.unregister)]
+    return [
+        ConfigFile(dsh_home() / "cordis.patch.yml", partial(dsh_config.register, config=config), dsh_config.unregister)
+    ]
 
 
 def _codex(launch: Launch, _: Settings) -> list[ConfigFile]:
@@ -89,7 +91,9 @@ def _cursor(launch: Launch, _: Settings) -> list[ConfigFile]:
 _WAKE = "If the first reply isn't in character, say “wake up”."
 HOSTS = {
     "dsh": Host(_dsh, "Remove the three old plugins if you have them, restart DSH, and start a conversation{where}."),
-    "claude-code": Host(_claude_code, "Start claude in {workspace}, and approve the inner-life server.", expands=r"\$\{"),
+    "claude-code": Host(
+        _claude_code, "Start claude in {workspace}, and approve the inner-life server.", expands=r"\$\{"
+    ),
     "codex": Host(_codex, "Start codex{where}, and trust the new hooks with /hooks. Until then it skips them."),
     "gemini": Host(_gemini, "Start gemini{where}, and say hello.", expands=r"\$[\w{]"),
     "claude-desktop": Host(_claude_desktop, f"Quit Claude Desktop and open it again. {_WAKE}", has_no_folder=True),

@@ -34,7 +34,9 @@ def read_page(day: date, paths: list[str]) -> Page:
         except FileNotFoundError:
             continue
         except OSError as error:
-            raise Refusal(f"The diary's page for {day} can't be read ({cause_of(error)}). Check its permissions.") from None
+            raise Refusal(
+                f"The diary's page for {day} can't be read ({cause_of(error)}). Check its permissions."
+            ) from None
         if not intact:
             problem = f"The page for {day} has bytes that are not UTF-8 and show as \ufffd. Save it as UTF-8."
         parts.append(parse_day(text, day))

@@ -98,7 +98,9 @@ def _entry(header: re.Match[str], body: str) -> Entry:
     at, rest, body = f"{hours:02}:{minute}", header[7], _unescape(body)
     if older:
         mood = _OLDER_MOOD.match(rest)
-        return Entry(at, "diary", mood[1].strip() if mood else "", (), (rest[mood.end() if mood else 0 :] + body).strip())
+        return Entry(
+            at, "diary", mood[1].strip() if mood else "", (), (rest[mood.end() if mood else 0 :] + body).strip()
+        )
 
     stray, *labels = (part.strip() for part in rest.split("·"))
     if stray.lower() in KINDS:

@@ -28,7 +28,9 @@ class IndexWriter:
         self._rows = self._size = self._inode = 0
 
     def add(self, row: Row) -> None:
-        with open(self._path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, PRIVATE_FILE)) as file:
+        with open(
+            self._path, "a+b", buffering=0, opener=lambda name, flags: os.open(name, flags, PRIVATE_FILE)
+        ) as file:
             status = os.fstat(file.fileno())
             if status.st_size:
                 if status.st_ino != self._inode or status.st_size < self._size:

@@ -39,7 +39,9 @@ def read_history(life: LifeFolders) -> History:
             twin = written.get(day.day, WrittenDay(day.day, "", []))
             written[day.day] = WrittenDay(day.day, twin.summary or summary, events + twin.events)
 
-    newest_first = sorted((event for day in written.values() for event in day.events), key=lambda event: event.time)[::-1]
+    newest_first = sorted((event for day in written.values() for event in day.events), key=lambda event: event.time)[
+        ::-1
+    ]
     cast: dict[str, date] = {}
     for event in newest_first:
         for name in event.actors:

@@ -24,7 +24,9 @@ class Window(NamedTuple):
 
 
 def past_events(days: Iterable[LifeDay], horizon: datetime) -> list[Event]:
-    return sorted((event for day in days for event in day.events if event.time <= horizon), key=lambda event: event.time)
+    return sorted(
+        (event for day in days for event in day.events if event.time <= horizon), key=lambda event: event.time
+    )
 
 
 def read_window(life: LifeFolders, hours: float) -> Window:
@@ -61,5 +63,7 @@ def _open_intentions(past: list[Event], now: datetime) -> list[Event]:
         latest[event.id] = number
     since = now - _INTENTIONS_LAST
     return [
-        event for number, event in enumerate(past) if "action" in event.react and number not in followed and event.time >= since
+        event
+        for number, event in enumerate(past)
+        if "action" in event.react and number not in followed and event.time >= since
     ]

@@ -33,7 +33,9 @@ class PersonaStore:
         self, workspace: Workspace, folder: Path, clock: Clock, *, root_may_serve: bool, notes: int, note_bytes: int
     ) -> None:
         # A folder that the owner set outside the workspace is a boundary of its own.
-        self.boundary = workspace if folder.is_relative_to(workspace.root) else Workspace(folder, workspace.follow_links)
+        self.boundary = (
+            workspace if folder.is_relative_to(workspace.root) else Workspace(folder, workspace.follow_links)
+        )
         self._workspace_root = workspace.root
         self._folder = folder
         self._root_may_serve = root_may_serve

@@ -94,7 +94,9 @@ class Finder:
         return self._pool(list({candidate.id: candidate for candidate in found}.values()), {})
 
     def _pool(self, candidates: list[Candidate], frequencies: dict[Concept, int]) -> Pool:
-        documents, characters = self._database.execute("SELECT total(documents), total(characters) FROM totals").fetchone()
+        documents, characters = self._database.execute(
+            "SELECT total(documents), total(characters) FROM totals"
+        ).fetchone()
         return Pool(candidates, frequencies, int(documents), int(characters))
 
     def _verbatim(self) -> list[Candidate]:

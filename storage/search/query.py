@@ -15,7 +15,7 @@ _LONGEST_WORD_IN_A_RUN = 4
 _LETTER = re.compile(LETTER)
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)")
 _NUMBERED_MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9])\s?[月월]|(?<!\d)\d{4}-(1[0-2]|0[1-9])")
-_CHINESE_MONTHS = "一 二 三 四 五 六 七 八 九 十 十一 十二".split()
+_CHINESE_MONTHS = ["一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"]
 _CHINESE_MONTH = re.compile(f"({'|'.join(reversed(_CHINESE_MONTHS))})月")
 
 

@@ -1,0 +1,81 @@
+"""Decides whether a zip is a whole and harmless backup, before anything is written."""
+
+import json
+import lzma
+import stat
+import zipfile
+import zlib
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import NamedTuple
+
+from inner_life.server.archive.inventory import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES
+from inner_life.server.settings import FILE_NAME
+from inner_life.storage.errors import Refusal
+from inner_life.storage.text import one_line
+from inner_life.storage.workspace import MIB
+
+# All the ways in which `zipfile` and `json` report bad bytes.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError, OSError)
+_PARTS = ("diary", "life", "persona", "settings")
+
+
+class Backup(NamedTuple):
+    archive: zipfile.ZipFile
+    members: list[zipfile.ZipInfo]
+    settings_file: bytes | None
+    persona_at_root: bool
+
+
+def open_backup(path: Path) -> Backup:
+    """The caller closes the archive."""
+    if not path.is_file():
+        raise Refusal(f"{path} is not a file. Check the name.")
+    archive = None
+    try:
+        return _checked(archive := zipfile.ZipFile(path))
+    except (Refusal, *_DAMAGE) as error:
+        if archive:
+            archive.close()
+        cause = str(error) if isinstance(error, Refusal) else "is damaged, or is not a zip"
+        raise Refusal(f"{path} {cause}. Nothing was changed.") from None
+
+
+def _checked(archive: zipfile.ZipFile) -> Backup:
+    files = [info for info in archive.infolist() if not info.filename.endswith("/")]
+    if len(files) > MAX_FILES + 2 or sum(info.file_size for info in files) > MAX_BYTES + MIB:
+        raise Refusal(f"unpacks past the limit of 2 GiB or {MAX_FILES:,} files")
+    members = [info for info in files if info.filename != MANIFEST]
+    if len(members) == len(files):
+        raise Refusal("is not a backup made by inner-life")
+    for info in members:
+        if not _stays_inside(info):
+            raise Refusal(f'has a member that points outside its folder, "{one_line(ascii(info.filename)[1:-1], 60)}"')
+    manifest = json.loads(_read_small(archive, MANIFEST))
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise Refusal("is in a format that this version doesn't know. Upgrade inner-life")
+    names = {info.filename for info in members}
+    folders = {str(parent) for name in names for parent in PurePosixPath(name).parents}
+    if not len(members) == len(names) == manifest.get("files") or names & folders or archive.testzip():
+        raise Refusal("is damaged: a file in it is missing, doubled or altered")
+    settings = next((name for name in names if name.startswith("settings/")), None)
+    settings_file = _read_small(archive, settings) if settings else None
+    return Backup(archive, members, settings_file, manifest.get("personaAtRoot") is True)
+
+
+def _stays_inside(info: zipfile.ZipInfo) -> bool:
+    part, _, rest = info.filename.partition("/")
+    as_on_windows = PureWindowsPath(rest)
+    return (
+        part in _PARTS
+        and (part != "settings" or rest.lower() == FILE_NAME)
+        and not as_on_windows.anchor
+        and not {"", ".", ".."} & {*rest.split("/"), *as_on_windows.parts}
+        and not stat.S_ISLNK(info.external_attr >> 16)
+    )
+
+
+def _read_small(archive: zipfile.ZipFile, name: str) -> bytes:
+    if archive.getinfo(name).file_size > MIB:
+        raise Refusal(f"holds a {name} over the limit of 1 MiB")
+    with archive.open(name) as file:
+        return file.read(MIB + 1)

@@ -1,0 +1,107 @@
+"""Puts a checked backup in place: all of it, or nothing."""
+
+import os
+import shutil
+import zipfile
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import file_digest
+from pathlib import Path
+from typing import IO, Any
+
+from inner_life.server.archive.checking import Backup
+from inner_life.server.archive.inventory import walk
+from inner_life.server.settings import FILE_NAME, Settings, load_settings
+from inner_life.storage import durable
+from inner_life.storage.errors import Refusal
+from inner_life.storage.search.documents import Progress
+from inner_life.storage.workspace import Workspace, is_within
+
+Plan = dict[Path, zipfile.ZipInfo]
+
+
+def settle_destination(backup: Backup, flags: Mapping[str, Any]) -> Settings:
+    """The backup's own settings say where its parts go, but they can't send one outside the workspace."""
+    workspace = load_settings(flags, must_exist=False, file_text=b"").workspace
+    settings = load_settings({**flags, "workspace": str(workspace)}, must_exist=False, file_text=backup.settings_file)
+    for name, folder in (("dir", settings.dir), ("persona_subdir", settings.persona_folder)):
+        if settings.sources[name] == FILE_NAME and not is_within(folder, workspace):
+            flag = f"--{name.replace('_', '-')}"
+            raise Refusal(
+                f"The backup's {name} is {folder}, outside the workspace. Pass {flag} to confirm or change it."
+            )
+    return settings
+
+
+def unpack(backup: Backup, settings: Settings, progress: Progress) -> int:
+    """Returns the number of files written: none if they were all there."""
+    persona = settings.workspace if backup.persona_at_root else settings.persona_folder
+    roots = {
+        "diary": settings.dir,
+        "life": settings.workspace / ".life",
+        "persona": persona,
+        "settings": settings.workspace,
+    }
+    plan: Plan = {}
+    for info in backup.members:
+        part, _, rest = info.filename.partition("/")
+        plan[roots[part] / rest] = info
+    missing = {path: info for path, info in plan.items() if not os.path.lexists(path)}
+    folders = [settings.dir, roots["life"], settings.persona_folder]
+    if any(not info.filename.startswith("diary/") for info in missing.values()):
+        folders.append(settings.workspace)
+    else:  # Only the diary is to be written, so the workspace's other files are in nobody's way.
+        folders = [folder for folder in folders if not is_within(settings.workspace, folder)]
+    if len(plan) != len(backup.members) or _holds_other_data(backup, plan, folders):
+        raise Refusal(
+            f"The workspace {settings.workspace} or the diary {settings.dir} holds other data, so nothing was "
+            "changed. Restore into empty folders, with --workspace and --dir."
+        )
+    _write(backup.archive, missing, settings, progress)
+    return len(missing)
+
+
+def _holds_other_data(backup: Backup, plan: Plan, folders: list[Path]) -> bool:
+    ours, oddities = {*plan, Path(os.path.abspath(str(backup.archive.filename)))}, list[str]()
+    for folder in folders:
+        if any(path not in ours and path.name != ".gitignore" for path in walk(folder, Workspace(folder), oddities)):
+            return True
+    for path, info in plan.items():
+        if os.path.lexists(path):
+            if not path.is_file():
+                return True
+            with path.open("rb") as present, backup.archive.open(info) as saved:
+                if _digest(present) != _digest(saved):
+                    return True
+    return bool(oddities)
+
+
+def _digest(file: IO[bytes]) -> bytes:
+    return file_digest(file, "sha256").digest()  # type: ignore[arg-type]
+
+
+def _write(archive: zipfile.ZipFile, plan: Plan, settings: Settings, progress: Progress) -> None:
+    made: list[Path] = []
+
+    def make_room(path: Path, mode: int) -> None:
+        made.extend(reversed([each for each in (path, *path.parents) if not os.path.lexists(each)]))
+        durable.make_folder(path.parent, mode)
+
+    try:
+        make_room(settings.workspace, durable.ORDINARY_FOLDER)
+        settings.workspace.mkdir(exist_ok=True)
+        for done, (path, info) in enumerate(plan.items(), 1):
+            in_diary, was_private = info.filename.startswith("diary/"), not info.external_attr >> 16 & 0o077
+            make_room(path, durable.PRIVATE_FOLDER if in_diary else durable.ORDINARY_FOLDER)
+            mode = durable.PRIVATE_FILE if in_diary or was_private else durable.ORDINARY_FILE
+            with archive.open(info) as saved, durable.replacing(path, mode) as file:
+                shutil.copyfileobj(saved, file)
+            progress(done, len(plan))
+        ignore = settings.dir / ".gitignore"
+        if settings.dir in made and is_within(settings.dir, settings.workspace) and not ignore.exists():
+            durable.replace_file(ignore, b"*\n", durable.PRIVATE_FILE)
+    except BaseException:
+        for path in reversed(made):
+            with suppress(OSError):
+                path.rmdir() if path.is_dir() else path.unlink()
+        raise
