@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-TOOLS := $(CURDIR)/.tools
+WITH_NODE := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/node/bin:$$PATH"
 # A strict editable install links each file, so it is redone when the list of files changes.
 FILES := $(shell find server schemas storage examples -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 INSTALLED := .venv/installed-$(FILES)
@@ -24,18 +24,23 @@ docs: $(INSTALLED)
 	$(BIN)/python docs/generate_tools.py
 
 stress: $(INSTALLED) $(DEVELOPED)
-	INNERLIFE_STRESS=1 $(BIN)/pytest -q -s tests/faults
+	STRESS=1 $(BIN)/pytest -q -s tests/faults
 	$(BIN)/python benchmarks/growth.py
 
 bench: $(INSTALLED) $(DEVELOPED)
 	sh tests/install_tools.sh peer
-	PATH="$(TOOLS)/node/bin:$$PATH" $(BIN)/python benchmarks/speed.py
+	$(WITH_NODE) $(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/presence.py
 	$(BIN)/python benchmarks/recall.py $(RETRIEVAL)
 
-inspector hosts: $(INSTALLED) $(DEVELOPED)
-	sh tests/install_tools.sh $@
-	PATH="$(CURDIR)/$(BIN):$(TOOLS)/node/bin:$$PATH" $(BIN)/pytest -q -m $@ tests/outside
+inspector: $(INSTALLED) $(DEVELOPED)
+	sh tests/install_tools.sh inspector
+	$(WITH_NODE) $(BIN)/pytest -q -m inspector tests/outside
+
+# In a network of their own, so that the hosts can reach only the scripted model. Linux only.
+hosts: $(INSTALLED) $(DEVELOPED)
+	sh tests/install_tools.sh hosts
+	$(WITH_NODE) unshare -rn sh -c 'ip link set lo up && $(BIN)/pytest -q -m hosts tests/outside'
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

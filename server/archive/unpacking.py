@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from inner_life.server.archive.checking import Backup
 from inner_life.server.archive.inventory import walk
@@ -76,8 +76,8 @@ def _holds_other_data(backup: Backup, plan: Plan, folders: list[Path]) -> bool:
     return bool(oddities)
 
 
-def _digest(file: IO[bytes]) -> bytes:
-    return file_digest(file, "sha256").digest()  # type: ignore[arg-type]
+def _digest(file: Any) -> bytes:
+    return file_digest(file, "sha256").digest()
 
 
 def _write(archive: zipfile.ZipFile, plan: Plan, settings: Settings, progress: Progress) -> None:

@@ -5,10 +5,20 @@ from functools import lru_cache
 from snowballstemmer.english_stemmer import EnglishStemmer
 
 STOP_WORDS = frozenset(
-    ["a", "an", "the", "this", "that", "these", "those", "some", "any", "each", "every", "such", "other", "another", "i", "me", "my", "mine", "myself", "you", "your", "yours", "yourself", "he", "him", "his", "himself", "she", "her", "hers", "herself", "it", "its", "itself", "we", "us", "our", "ours", "ourselves", "they", "them", "their", "theirs", "themselves", "what", "which", "who", "whom", "whose", "when", "where", "why", "how", "am", "is", "are", "was", "were", "be", "been", "being", "do", "does", "did", "doing", "done", "have", "has", "had", "having", "will", "would", "shall", "should", "can", "could", "might", "must", "of", "to", "in", "on", "at", "by", "for", "with", "from", "into", "onto", "about", "as", "than", "during", "over", "up", "out", "off", "and", "or", "but", "if", "so", "because", "while", "nor", "then", "there", "here", "not", "no", "also", "just", "very", "too", "ever", "s", "t", "d", "m", "ll", "re", "ve", "isn", "aren", "wasn", "weren", "doesn", "didn", "hasn", "haven", "hadn", "wouldn", "shouldn", "couldn"]
+    """
+    a an the this that these those some any each every such other another
+    i me my mine myself you your yours yourself he him his himself she her hers herself it its itself
+    we us our ours ourselves they them their theirs themselves
+    what which who whom whose when where why how
+    am is are was were be been being do does did doing done have has had having
+    will would shall should can could might must
+    of to in on at by for with from into onto about as than during over up out off
+    and or but if so because while nor then there here not no also just very too ever
+    s t d m ll re ve isn aren wasn weren doesn didn hasn haven hadn wouldn shouldn couldn
+    """.split()
 )
 
-MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+MONTHS = "january february march april may june july august september october november december".split()
 
 # A question asks "did I see" of a diary that says "I saw", and no stemmer joins the two.
 _IRREGULAR = """

@@ -1,0 +1,81 @@
+"""A model on loopback that speaks the three hosts' APIs and logs each request.
+
+It answers "ok", unless the test has queued a tool call.
+"""
+
+import json
+import os
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from support import ROOT
+
+PROGRAMS = ROOT / ".tools/hosts/node_modules/.bin"
+
+
+def bare_environment(user, **variables):
+    assert [name for _, name in socket.if_nameindex() if name.startswith(("e", "w"))] == [], "Use `make hosts`."
+    return {"HOME": str(user), "PATH": os.environ["PATH"], "LANG": "C.UTF-8", **variables}
+
+
+class ScriptedModel(ThreadingHTTPServer):
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests, self.calls = [], []
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(request)
+        call = self.server.calls.pop(0) if self.server.calls else None
+        number = len(self.server.requests)
+        speak = _chat if "chat/completions" in self.path else _responses if "responses" in self.path else _gemini
+        body = "".join(f"data: {json.dumps(event)}\n\n" for event in speak(call, number))
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        self.wfile.write((body + ("data: [DONE]\n\n" if speak is _chat else "")).encode())
+
+
+def _chat(call, number):
+    delta = {"role": "assistant", "content": "ok"}
+    if call:
+        function = {"name": call[0], "arguments": json.dumps(call[1])}
+        delta = {"tool_calls": [{"index": 0, "id": f"call{number}", "type": "function", "function": function}]}
+    usage = {"prompt_tokens": 10, "completion_tokens": 1, "total_tokens": 11}
+    yield {"choices": [{"index": 0, "delta": delta}]}
+    yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}], "usage": usage}
+
+
+def _responses(call, number):
+    item = {
+        "type": "message",
+        "id": f"m{number}",
+        "role": "assistant",
+        "content": [{"type": "output_text", "text": "ok"}],
+    }
+    if call:
+        namespace, _, name = call[0].rpartition(".")
+        item = {"type": "function_call", "call_id": f"call{number}", "name": name, "arguments": json.dumps(call[1])}
+        item |= {"namespace": namespace} if namespace else {}
+    yield {"type": "response.created", "response": {"id": f"r{number}"}}
+    yield {"type": "response.output_item.done", "item": item}
+    yield {"type": "response.completed", "response": {"id": f"r{number}"}}
+
+
+def _gemini(call, _):
+    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "ok"}
+    yield {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}

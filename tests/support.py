@@ -1,0 +1,166 @@
+"""A character on real files, and real clients to reach it."""
+
+import json
+import os
+import re
+import subprocess
+import sysconfig
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from pathlib import Path
+from shutil import which
+from zoneinfo import ZoneInfo
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from inner_life.server.app import InnerLife
+from inner_life.server.settings import load_settings
+from inner_life.storage.clock import Clock
+
+ROOT = Path(__file__).parent.parent
+COMMAND = which("inner-life", path=sysconfig.get_path("scripts"))
+ZONE = ZoneInfo("Asia/Shanghai")
+EVERY_TOOLSET = "diary,life,persona,world,memory"
+SALT = "0123456789abcdef" * 2
+SUBAGENT = {"x-codex-turn-metadata": {"thread_source": "subagent"}}
+# Without root's right to ignore permissions.
+UNPRIVILEGED = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.name == "posix" and not os.geteuid() else []
+)
+
+
+class Session:
+    """An MCP client, called synchronously."""
+
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def do(self, method, *arguments, **options):
+        return self.portal.call(lambda: getattr(self.client, method)(*arguments, **options))
+
+    def call(self, tool, /, **arguments):
+        result = self.do("call_tool", tool, arguments)
+        assert not result.is_error, result.content[0].text
+        return result.structured_content
+
+    def text(self, tool, /, **arguments):
+        result = self.do("call_tool", tool, arguments)
+        assert not result.is_error, result.content[0].text
+        return result.content[0].text
+
+    def refused(self, tool, /, **arguments):
+        result = self.do("call_tool", tool, arguments)
+        assert result.is_error, result.content[0].text
+        assert result.structured_content is None
+        failure = json.loads(result.content[0].text)
+        assert failure["ok"] is False
+        return failure["error"]
+
+    def read(self, uri):
+        return self.do("read_resource", uri).contents[0].text
+
+    def uris(self):
+        return [str(resource.uri) for resource in self.do("list_resources").resources]
+
+    def texts(self, date="today"):
+        return [entry["text"] for entry in self.call("inner_read", date=date, limit=0)["entries"]]
+
+    def snippets(self, query, tool="inner_search", **arguments):
+        return [hit["snippet"] for hit in self.call(tool, query=query, **arguments)["hits"]]
+
+
+@contextmanager
+def connected(server, **options):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, **options)) as client:
+        yield Session(portal, client)
+
+
+class Home:
+    """A workspace and a diary. `now` is the clock of in-process servers; other processes use the real one."""
+
+    def __init__(self, root, exits):
+        self.root, self._exits = root, exits
+        self.workspace, self.diary = root / "小 wren", root / "the diary"
+        self.workspace.mkdir(parents=True)
+        self.now = datetime(2026, 10, 14, 12, 0, tzinfo=ZONE)
+        self.flags = ["--workspace", str(self.workspace), "--dir", str(self.diary), "--timezone", ZONE.key]
+
+    def use_real_time(self):
+        self.now = datetime.now(ZONE)
+        return self
+
+    def put(self, name, content):
+        path = self.workspace / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def put_day(self, date, content):
+        return self.put(self.diary / date[:7] / f"{date}.md", content)
+
+    def put_entries(self, date, *texts):
+        return self.put_day(date, "".join(f"## 09:00 · diary\n\n{text}\n\n" for text in texts))
+
+    def put_events(self, folder, events, **fields):
+        return self.put(f".life/{folder}/events.json", json.dumps({**fields, "events": events}, ensure_ascii=False))
+
+    def happen(self, id, hours_ago=1, **fields):
+        """Adds an event to its day's file."""
+        time = self.now - timedelta(hours=hours_ago)
+        path = self.workspace / f".life/{time:%y%m%d}/events.json"
+        day = json.loads(path.read_bytes()) if path.exists() else {"events": []}
+        day["events"].append({"id": id, "time": time.isoformat(), "title": f"Title of {id}", **fields})
+        return self.put(path, json.dumps(day, ensure_ascii=False))
+
+    def server(self, **flags):
+        usual = {"workspace": str(self.workspace), "dir": str(self.diary), "timezone": ZONE.key}
+        settings = load_settings({**usual, "toolsets": EVERY_TOOLSET, **flags})
+        return InnerLife(settings, clock=Clock(settings.timezone, lambda: self.now))
+
+    def open(self, **flags):
+        return self._exits.enter_context(connected(self.server(**flags)))
+
+    def process(self, *flags, through=()):
+        words = [*through, COMMAND, "serve", *self.flags, "--toolsets", EVERY_TOOLSET, *flags]
+        return StdioServerParameters(command=words[0], args=words[1:], env=dict(os.environ))
+
+    def spawn(self, *flags, through=()):
+        return self._exits.enter_context(connected(self.process(*flags, through=through)))
+
+    def listen(self, *flags, env=None):
+        """Starts an HTTP server, and returns its address."""
+        words = [COMMAND, "serve", *self.flags, "--toolsets", EVERY_TOOLSET, "--transport", "http", "--port", "0"]
+        process = subprocess.Popen([*words, *flags], stderr=subprocess.PIPE, text=True, env=os.environ | (env or {}))
+        self._exits.enter_context(process)
+        self._exits.callback(process.kill)
+        return re.search(r"http://[^/]+", process.stderr.readline())[0]
+
+    def run(self, command, *words, **options):
+        return run(command, *self.flags, *words, **options)
+
+    def hook(self, *flags, **payload):
+        """The text delivered, or "" for none."""
+        payload = {"session_id": "s1", "cwd": str(self.workspace), "hook_event_name": "UserPromptSubmit", **payload}
+        output = self.run("hook", *flags, input=json.dumps(payload).encode()).stdout
+        if not output:
+            return ""
+        delivery = json.loads(output)["hookSpecificOutput"]
+        assert delivery["hookEventName"] == payload["hook_event_name"]
+        return delivery["additionalContext"]
+
+
+def run(*words, status=0, env=None, input=b"", through=(), **options):
+    """Runs the real command. A failure must be one line on stderr."""
+    words = [*through, COMMAND, *map(str, words)]
+    done = subprocess.run(words, capture_output=True, env=os.environ | (env or {}), input=input, check=False, **options)
+    done.stdout, done.stderr = done.stdout.decode(errors="replace"), done.stderr.decode(errors="replace")
+    assert done.returncode == status, done.stdout + done.stderr
+    assert not status or len(done.stderr.splitlines()) <= 1, done.stderr
+    return done
+
+
+def contents(folder):
+    """Every file's bytes, but for locks and caches."""
+    files = (path for path in folder.rglob("*") if path.is_file() and ".cache" not in path.parts)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files if path.suffix != ".lock"}
