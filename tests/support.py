@@ -24,6 +24,25 @@ ZONE = ZoneInfo("Asia/Shanghai")
 EVERY_TOOLSET = "diary,life,persona,world,memory"
 SALT = "0123456789abcdef" * 2
 SUBAGENT = {"x-codex-turn-metadata": {"thread_source": "subagent"}}
+# One good call of each tool, in an order in which all succeed.
+CALLS = {
+    "wake_up": {},
+    "inner_write": {"text": "灯笼 lit"},
+    "inner_read": {},
+    "inner_amend": {"text": "Two of them."},
+    "inner_recent": {},
+    "inner_find": {},
+    "inner_search": {"query": "灯笼"},
+    "inner_export": {},
+    "inner_stats": {},
+    "life_context": {},
+    "life_react": {"eventId": "seal", "feeling": "glad"},
+    "persona_read": {"section": "soul"},
+    "world_brief": {},
+    "world_write_day": {"events": [{"time": "00:00", "title": "Midnight"}]},
+    "recall": {"query": "灯笼"},
+    "persona_remember": {"text": "Lanterns lean."},
+}
 # Without root's right to ignore permissions.
 UNPRIVILEGED = (
     ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.name == "posix" and not os.geteuid() else []
@@ -128,10 +147,12 @@ class Home:
     def spawn(self, *flags, through=()):
         return self._exits.enter_context(connected(self.process(*flags, through=through)))
 
-    def listen(self, *flags, env=None):
+    def listen(self, *flags, env=None, through=()):
         """Starts an HTTP server, and returns its address."""
         words = [COMMAND, "serve", *self.flags, "--toolsets", EVERY_TOOLSET, "--transport", "http", "--port", "0"]
-        process = subprocess.Popen([*words, *flags], stderr=subprocess.PIPE, text=True, env=os.environ | (env or {}))
+        process = subprocess.Popen(
+            [*through, *words, *flags], stderr=subprocess.PIPE, text=True, env=os.environ | (env or {})
+        )
         self._exits.enter_context(process)
         self._exits.callback(process.kill)
         return re.search(r"http://[^/]+", process.stderr.readline())[0]

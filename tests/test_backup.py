@@ -1,0 +1,135 @@
+import os
+import shutil
+import stat
+import zipfile
+
+import pytest
+
+from support import UNPRIVILEGED, Home, contents, run
+
+
+@pytest.fixture
+def backup(home, tmp_path):
+    home.use_real_time().happen("seal")
+    home.put("inner-life.toml", "window_hours = 48")
+    home.put("openclaw/SOUL.md", "灵魂")
+    client = home.open()
+    client.call("inner_write", text="灯笼 lit")
+    client.call("persona_remember", text="灯笼 lean")
+    client.call("recall", query="灯笼")
+    home.run("backup", path := tmp_path / "wren.zip")
+    return path
+
+
+@pytest.fixture
+def new(tmp_path, exits):
+    return Home(tmp_path / "new", exits).use_real_time()
+
+
+def test_a_restored_character_has_the_same_bytes_and_answers_and_goes_on(home, backup, new):
+    new.run("restore", backup)
+    assert contents(new.root) == contents(home.root)
+    old_client, client = home.open(), new.open()
+    for tool, arguments in (("inner_export", {}), ("inner_stats", {}), ("recall", {"query": "灯笼 seal"})):
+        assert client.call(tool, **arguments) == old_client.call(tool, **arguments)
+    assert "already there" in new.run("restore", backup).stdout
+    client.call("inner_write", text="again")
+    assert client.texts() == ["灯笼 lit", "again"]
+    assert len(list(new.diary.rglob("*.md"))) == 1
+    if os.name == "posix":
+        assert {stat.S_IMODE(path.stat().st_mode) for path in (backup, new.diary, *new.diary.rglob("*"))} == {
+            0o600,
+            0o700,
+        }
+
+
+def test_a_character_in_one_folder_moves_whole(home, tmp_path):
+    home.put("SOUL.md", "At the root.")
+    home.put("unrelated.txt", "Not the character's.")
+    run("init", home.workspace)
+    home.open(dir=None).call("inner_write", text="x")
+    run("backup", "b.zip", "--workspace", home.workspace)
+    assert "already there" in run("restore", "b.zip", "--workspace", home.workspace).stdout
+    run("restore", "b.zip", "--workspace", tmp_path / "a/b")
+    (home.workspace / "unrelated.txt").unlink()
+    assert contents(tmp_path / "a/b") == contents(home.workspace)
+
+
+def test_a_lost_diary_comes_back_into_its_workspace(home, backup):
+    home.put("unrelated.txt", "Not the character's.")
+    before = contents(home.root)
+    shutil.rmtree(home.diary)
+    home.run("restore", backup)
+    assert contents(home.root) == before
+
+
+@pytest.mark.parametrize(
+    "other", ["openclaw/SOUL.md", "notes.txt", ".life/200101/events.json", "../the diary/2020-01-01.md"]
+)
+def test_a_restore_over_other_data_changes_nothing(backup, new, other):
+    new.put(other, "mine")
+    before = set(new.root.rglob("*")), contents(new.root)
+    assert "holds other data" in new.run("restore", backup, status=1).stderr
+    assert (set(new.root.rglob("*")), contents(new.root)) == before
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    change(members)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+
+
+def flip_a_byte(path):
+    rewritten(path, lambda _: None)
+    path.write_bytes(path.read_bytes().replace("灵魂".encode(), "幽魂".encode()))
+
+
+def claim_three_gigabytes(path):
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("diary/large.md", "x")
+        archive.getinfo("diary/large.md").file_size = 3 * 2**30
+
+
+def adding(name, data=b"x"):
+    return lambda path: rewritten(path, lambda members: members.update({name: data}))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: path.write_bytes(path.read_bytes()[:-40]), "is damaged"),
+        (flip_a_byte, "is damaged"),
+        (lambda path: rewritten(path, lambda members: members.pop("persona/SOUL.md")), "is damaged"),
+        (lambda path: rewritten(path, lambda members: members.pop("inner-life-backup.json")), "not a backup"),
+        (claim_three_gigabytes, "limit of 2 GiB"),
+        (adding("inner-life-backup.json", b'{"format": 2}'), "Upgrade"),
+        (adding("settings/inner-life.toml", b'persona_subdir = "../out"'), "outside the workspace"),
+        *(
+            (adding(name), "points outside")
+            for name in ("../x", "diary/../../x", "diary//x", "life/..\\x", "diary/C:/x", "settings/.bashrc")
+        ),
+    ],
+)
+def test_a_bad_archive_gets_one_line_and_changes_nothing(backup, new, spoil, message):
+    spoil(backup)
+    assert message in new.run("restore", backup, status=1).stderr
+    assert list(new.root.rglob("*")) == [new.workspace]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="modes")
+def test_a_restore_that_fails_half_way_is_taken_back(backup, new):
+    new.workspace.chmod(0o500)
+    assert "Permission denied" in new.run("restore", backup, status=1, through=UNPRIVILEGED).stderr
+    assert list(new.root.rglob("*")) == [new.workspace]
+
+
+def test_a_backup_replaces_only_a_backup_and_skips_links_out(home, backup, tmp_path):
+    (other := tmp_path / "thesis.zip").write_bytes(b"years of work")
+    (home.workspace / "openclaw/USER.md").symlink_to(other)
+    assert "is not a backup" in home.run("backup", other, status=1).stderr
+    assert "USER.md: skipped, a link" in home.run("backup", backup).stderr
+    with zipfile.ZipFile(backup) as archive:
+        assert not [name for name in archive.namelist() if "USER" in name or "cache" in name or "lock" in name]
