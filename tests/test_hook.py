@@ -133,10 +133,10 @@ def test_the_hook_imports_only_the_standard_library(wren):
         done = subprocess.run(
             [sys.executable, "-X", "importtime", *words], input=payload, capture_output=True, check=True
         )
-        return set(re.findall(r"\| +(\w+)", done.stderr.decode())), done.stdout
+        return set(re.findall(r"\d \| +([a-z]\w*)", done.stderr.decode())), done.stdout
 
     modules, output = imported(COMMAND, "hook", *wren.flags)
     assert b"SOUL" in output
     others = modules - imported("-c", "pass")[0] - sys.stdlib_module_names
-    assert {name for name in others if not name.startswith("_")} <= {"inner_life", "tzdata", "imported"}
+    assert others - {"tzdata"} == {"inner_life"}
     assert not modules & {"asyncio", "logging", "dataclasses", "email"}

@@ -64,7 +64,7 @@ def test_life_reaction(home, case):
     home.now = datetime.fromisoformat(case["now"])
     assert_holds(home.open().call("life_react", **case["args"]), case["result"])
     events = json.loads((home.workspace / case["file"]).read_bytes())["events"]
-    (event,) = [event for event in events if event["id"] == case["args"]["eventId"]]
+    (event,) = [event for event in events if event.get("id") == case["args"]["eventId"]]
     assert datetime.fromisoformat(event["react"]["updated_at"]) == home.now
     event["react"]["updated_at"] = case["eventAfter"]["react"]["updated_at"]
     assert event == case["eventAfter"]

@@ -8,7 +8,8 @@ from inner_life.storage.diary.format import render_day
 
 
 def as_markdown(pages: Iterable[Page]) -> Iterator[str]:
-    return (render_day(page.day, page.entries) for page in pages)
+    for number, page in enumerate(pages):
+        yield ("\n" if number else "") + render_day(page.day, page.entries).removesuffix("\n")
 
 
 def as_json(pages: Iterable[Page]) -> Iterator[str]:

@@ -46,12 +46,7 @@ def plan(file: ConfigFile, *, remove: bool) -> Change:
 def carry_out(change: Change, *, remove: bool) -> None:
     file, before, after = change
     try:
-        # An older backup is the better one, once the file holds an entry of ours.
-        if (
-            not remove
-            and before is not None
-            and (not file.backup.exists() or _edited(before, file.unregister) == before)
-        ):
+        if not remove and before is not None and _is_worth_a_backup(file, before):
             replace_file(file.backup, before.encode(), PRIVATE_FILE)
         if after is None:
             file.path.unlink()
@@ -62,6 +57,12 @@ def carry_out(change: Change, *, remove: bool) -> None:
             file.backup.unlink()
     except OSError as error:
         raise Refusal(f"{file.path} can't be written: {cause_of(error)}. Check its permissions.") from None
+
+
+def _is_worth_a_backup(file: ConfigFile, text: str) -> bool:
+    """Once it holds an entry of ours, an older backup is the better one, and a file that we made needs none."""
+    without_us = _edited(text, file.unregister)
+    return without_us == text or not (file.backup.exists() or without_us == file.unregister(file.register("")))
 
 
 def _read(path: Path) -> str | None:

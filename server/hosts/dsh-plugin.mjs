@@ -80,7 +80,11 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
   const servers = new Map()
   const agents = new WeakMap()
   const compacted = new Set()
-  const warn = error => ctx.logger.warn(`inner-life: ${error.message ?? error}`)
+  const warn = error => {
+    const line = `inner-life: ${error.message ?? error}`.replace('inner-life: inner-life:', 'inner-life:')
+    ctx.logger.warn(line)
+    console.error(line) // By default DSH keeps its log in memory only.
+  }
   const budget = toolBudget ? ['--budget', String(toolBudget)] : []
 
   function stateOf(agent) {

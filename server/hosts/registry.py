@@ -65,7 +65,8 @@ def _codex(launch: Launch, _: Settings) -> list[ConfigFile]:
 def _gemini(launch: Launch, _: Settings) -> list[ConfigFile]:
     handler = _handler(launch, "powershell", 190_000) | {"timeout": _HOOK_SECONDS * 1000}
     path = _folder("GEMINI_CLI_HOME", Path.home()) / ".gemini" / "settings.json"
-    return [_json(path, _server(launch, 38_000, hooked=True), dict.fromkeys(("SessionStart", "BeforeAgent"), handler))]
+    # Not SessionStart: on resuming, Gemini drops what that added, and with it the user's first message.
+    return [_json(path, _server(launch, 38_000, hooked=True), {"BeforeAgent": handler})]
 
 
 def _claude_code(launch: Launch, settings: Settings) -> list[ConfigFile]:

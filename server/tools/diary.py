@@ -102,7 +102,7 @@ def _export(call: Call, given: models.Export) -> models.Exported:
         count=count,
         problems=call.stores.days.problems() + problems[:5],
         next=resume,
-        markdown="".join(rendered.values()),
+        markdown="".join(rendered.values()).removesuffix("\n"),
     )
 
 

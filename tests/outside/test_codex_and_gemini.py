@@ -29,7 +29,13 @@ def codex(wren, model, scratch_user):
     flags += ["-c", 'mcp_servers.inner-life.default_tools_approval_mode="approve"']
 
     def say(cwd, *, resume=False):
-        words = [PROGRAMS / "codex", "exec", *(["resume", "--last"] if resume else []), *flags, "hello"]
+        words = [
+            PROGRAMS / "codex",
+            "exec",
+            *(["resume", "--last"] if resume else []),
+            *flags,
+            "again" if resume else "my first words",
+        ]
         return turn(model, words, bare_environment(scratch_user, KEY="dummy"), cwd)
 
     return say
@@ -46,7 +52,12 @@ def gemini(wren, model, scratch_user):
 
     def say(cwd, *, resume=False):
         words = [PROGRAMS / "gemini", "-m", "gemini-2.5-flash", "--allowed-mcp-server-names", "inner-life", "-y"]
-        return turn(model, [*words, *(["--resume", "latest"] if resume else []), "-p", "hello"], environment, cwd)
+        return turn(
+            model,
+            [*words, *(["--resume", "latest"] if resume else []), "-p", "again" if resume else "my first words"],
+            environment,
+            cwd,
+        )
 
     return say
 
@@ -67,6 +78,7 @@ def test_the_briefing_comes_first_and_then_only_news(host, write, named, wren, m
 
     for mark in ("SOUL-OF-WREN", "PRIVATE-MEMORY", "END-OF-AGENTS", "A-SEAL"):
         assert (first.count(mark), second.count(mark)) == (1, 1), mark
+    assert second.count("my first words") == 1
     assert "characters cut" not in first
     assert (first.count("A-KITE"), second.count("A-KITE")) == (0, 1)
     assert any("海豹 stayed".encode() in data for data in contents(wren.workspace).values())
