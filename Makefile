@@ -1,4 +1,5 @@
 PYTHON ?= python3
+RETRIEVAL ?= ../shared/data/retrieval
 BIN := .venv/bin
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/node/bin:$$PATH"
 # A strict editable install links each file, so it is redone when the list of files changes.
