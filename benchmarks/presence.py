@@ -1,6 +1,7 @@
 """What ten years of life cost the hook, `wake_up`, `world_brief` and `recall`. Medians, taking turns in one run."""
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -57,6 +58,7 @@ async def compare(young: Path, old: Path, report: Report) -> None:
 
 if __name__ == "__main__":
     report = Report()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     with scratch() as root:
         make_character(root / "young", 365, with_life=True)
         make_character(root / "old", 3650, with_life=True)

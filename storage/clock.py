@@ -12,7 +12,6 @@ from inner_life.storage.text import counted, one_line
 _SPELLED_DATE = re.compile(
     r"(\d{4})(?:([-/.])(\d{1,2})\2(\d{1,2})(?!\d)|\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})(?!\d)\s*[日号]?)"
 )
-_COMPACT_DATE = re.compile(r"(\d\d)?(\d\d)(\d\d)(\d\d)")
 _TIME = re.compile(
     r"(\d{1,2})[:：](\d\d)(?:[:：](\d\d)(?:[.,](\d+))?)?\s*([ap]m)?\s*(z|utc|[+-]\d\d(?::?\d\d)?)?", re.IGNORECASE
 )
@@ -20,9 +19,11 @@ _TIME = re.compile(
 
 def split_date(text: str) -> tuple[date, str] | None:
     """The year-first date that `text` starts with, and the rest of it."""
-    if not (match := _SPELLED_DATE.match(text)):
-        return None
     try:
+        if text[4:5] == text[7:8] == "-" and text[10:] == ".md":  # The hook reads years of such names each turn.
+            return date.fromisoformat(text[:10]), ".md"
+        if not (match := _SPELLED_DATE.match(text)):
+            return None
         return date(int(match[1]), int(match[3] or match[5]), int(match[4] or match[6])), text[match.end() :]
     except ValueError:
         return None
@@ -30,8 +31,11 @@ def split_date(text: str) -> tuple[date, str] | None:
 
 def date_in_name(name: str) -> date | None:
     """The date that is the whole of a title, or of a file's or folder's name. `261006` counts too."""
-    if match := _COMPACT_DATE.fullmatch(name):
-        name = f"{match[1] or 20}{match[2]}-{match[3]}-{match[4]}"
+    if name.isdecimal() and len(name) in (6, 8):
+        try:
+            return date.fromisoformat(name if len(name) == 8 else f"20{name}")
+        except ValueError:
+            return None
     found = split_date(name)
     return found[0] if found and not found[1] else None
 

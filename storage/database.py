@@ -100,6 +100,5 @@ class DisposableDatabase:
             self._close = weakref.finalize(self, connection.close)
             connection.execute(f"PRAGMA synchronous = {'NORMAL' if self._durable else 'OFF'}")
             connection.execute("PRAGMA temp_store = MEMORY")
-            connection.execute("PRAGMA cache_size = -8000")
             self._connection = connection
         return self._connection

@@ -5,8 +5,9 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from inner_life.storage.errors import Refusal
 
@@ -23,17 +24,24 @@ _REPLACE_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8)
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Excludes every other writer of `folder`, in any thread or process. The system frees it if we die."""
-    from filelock import FileLock, Timeout  # Slow to load, and the hook never writes.
-
-    lock = FileLock(folder / LOCK_NAME, timeout=_LOCK_SECONDS, poll_interval=0.002, mode=PRIVATE_FILE)
+    lock = _lock_of(folder)
     try:
         lock.acquire()
-    except Timeout:
+    except TimeoutError:
         raise Refusal(f"Another writer has held the lock for {_LOCK_SECONDS} seconds. Try again.") from None
     try:
         yield
     finally:
         lock.release()
+
+
+@cache
+def _lock_of(folder: Path) -> Any:
+    from filelock import FileLock  # Slow to load, and the hook never writes.
+
+    return FileLock(
+        folder / LOCK_NAME, timeout=_LOCK_SECONDS, poll_interval=0.002, mode=PRIVATE_FILE, thread_local=True
+    )
 
 
 def make_folder(folder: Path, mode: int = ORDINARY_FOLDER) -> None:

@@ -3,9 +3,7 @@
 import re
 from hashlib import sha256
 
-_LINE_END = re.compile(r"\r\n?")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def byte_size(text: str) -> int:
@@ -20,17 +18,21 @@ def decode(data: bytes) -> tuple[str, bool]:
     """The text with `\\n` line ends, and whether every byte was UTF-8."""
     text = data.decode("utf-8-sig", errors="replace")
     intact = text.count("\ufffd") == data.count("\ufffd".encode())
-    return _LINE_END.sub("\n", text), intact
+    return _with_plain_line_ends(text), intact
 
 
 def encodable(text: str) -> str:
     """JSON and file names can carry half a surrogate pair, which UTF-8 can't."""
-    return _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def tidy(text: str) -> str:
     """Trimmed, with `\\n` line ends and no control characters but tabs."""
-    return encodable(_CONTROL.sub("", _LINE_END.sub("\n", text))).strip()
+    return encodable(_CONTROL.sub("", _with_plain_line_ends(text))).strip()
 
 
 def one_line(text: str, most: int | None = None) -> str:

@@ -13,7 +13,8 @@ MAX_TEXT_FILE = 2 * MIB
 
 def is_within(path: str | Path, folder: str | Path) -> bool:
     """Once links are followed."""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+    inner, outer = (os.path.join(os.path.normcase(os.path.realpath(each)), "") for each in (path, folder))
+    return inner.startswith(outer)
 
 
 def pick_name(names: list[str], wanted: str) -> str | None:
@@ -51,7 +52,7 @@ class Workspace:
     def list_names(self, folder: Path) -> list[str]:
         self.require(folder)
         try:
-            return os.listdir(folder)
+            return sorted(os.listdir(folder))  # Nearly in order of date, which makes sorting by it cheap.
         except OSError as error:
             raise Refusal(f"{self.name_of(folder)}: can't be listed ({cause_of(error)}).") from None
 

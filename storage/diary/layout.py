@@ -40,7 +40,7 @@ class Layout:
         if self._given_salt:
             return self._given_salt
         try:
-            with open(os.path.join(self.root, SALT_NAME), "rb") as file:
+            with open(os.path.join(self.root, SALT_NAME), "rb", buffering=0) as file:
                 return decode(file.read())[0].strip()
         except (FileNotFoundError, NotADirectoryError):
             return ""

@@ -78,7 +78,11 @@ class DiaryWriter:
         return Receipt(day, entry, truncated=body != text)
 
     def _sizes(self, day: date) -> dict[str, int]:
-        return {path: os.path.getsize(path) for path in self._layout.expected(day) if os.path.isfile(path)}
+        sizes = {}
+        for path in self._layout.expected(day):
+            with suppress(FileNotFoundError, NotADirectoryError):
+                sizes[path] = os.path.getsize(path)
+        return sizes
 
     def _count(self, day: date) -> int:
         """The day's entries, or 0 while it is too small to be full."""

@@ -14,7 +14,7 @@ MAX_FILE_BYTES = 8 * MIB
 MAX_NESTING = 100
 REACTION_FIELDS = ("feeling", "thought", "action")
 
-_OFFSET = re.compile(r"(?:UTC|GMT)?\s*([+-])(\d{1,2})(?::?([0-5]\d))?", re.IGNORECASE)
+_OFFSET = r"(?:UTC|GMT)?\s*([+-])(\d{1,2})(?::?([0-5]\d))?"
 
 
 class Event(NamedTuple):
@@ -142,6 +142,8 @@ def _event(raw: Any, position: int, day: date, clock: Clock, *, zone_is_known: b
 
 
 def _by_plain_key(fields: dict[str, Any]) -> dict[str, Any]:
+    if (names := "".join(fields)).islower() and "_" not in names:
+        return fields
     # The usual spelling wins, as it does in `key_in`.
     plain = {_plain_key(key): value for key, value in reversed(fields.items())}
     return plain | {_plain_key(key): fields[key] for key in (*plain, "world_summary", "updated_at") if key in fields}
@@ -157,7 +159,7 @@ def _in_utc(moment: datetime, clock: Clock) -> datetime | None:
 
 
 def _zone(name: str) -> tzinfo | None:
-    if (offset := _OFFSET.fullmatch(name)) and int(offset[2]) < 15:
+    if (offset := re.fullmatch(_OFFSET, name.upper())) and int(offset[2]) < 15:
         return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0)) * int(f"{offset[1]}1"))
     return find_zone(name)
 

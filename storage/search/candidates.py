@@ -10,7 +10,8 @@ from inner_life.storage.search.query import Concept, Field, Query
 from inner_life.storage.search.tables import DAY_SHIFT
 from inner_life.storage.search.tokens import fold
 
-_SHORTLIST = 120
+_SHORTLIST = 70
+_WITH_NEIGHBOURS = 25
 # FTS5 scores every match, so the commonest terms of a question don't get to nominate documents. They still rank them.
 _NOMINATIONS = 2500
 _MOST_CONCEPTS = 48
@@ -136,12 +137,22 @@ class Finder:
             rare += 1
         field, everything = self._query.field, _any_of(_flat(concepts))
         match = everything if rare == len(concepts) else f"{_any_of(_flat(concepts[:rare]))} AND {everything}"
-        ids = set(self._best(field, match, _SHORTLIST))
+        best = self._best(field, match, _SHORTLIST)
+        ids = set(best)
+        if len(concepts) > 1:  # A weak match beside a strong one is often the answer.
+            ids.update(self._in_scope(number + step for number in best[:_WITH_NEIGHBOURS] for step in (-1, 1)))
         if len(ids) < self._limit and match != everything:
             ids.update(self._best(field, everything, _SHORTLIST))
         if len(ids) >= _SHORTLIST and (self._query.month or self._query.year):
             ids.update(self._best(field, everything, _SHORTLIST // 2, self._named_period()))
         return ids
+
+    def _in_scope(self, ids: Iterable[int]) -> list[int]:
+        rows = self._database.execute(
+            f"SELECT id FROM documents WHERE id IN (SELECT value FROM json_each(:ids)) {self._filters}",
+            {**self._values, "ids": str(list(ids))},
+        )
+        return [number for (number,) in rows]
 
     def _named_period(self) -> str:
         year, month = self._query.year, self._query.month

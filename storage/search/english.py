@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from snowballstemmer.english_stemmer import EnglishStemmer
-
 STOP_WORDS = frozenset(
     """
     a an the this that these those some any each every such other another
@@ -41,6 +39,8 @@ _FORMS = {form: group.split() for group in _IRREGULAR.split(",") for form in gro
 def stem(word: str) -> str:
     if not (word.isascii() and word.isalpha() and len(word) < 40):
         return word
+    from snowballstemmer.english_stemmer import EnglishStemmer  # It loads every language, so not at start-up.
+
     stemmed: str = EnglishStemmer().stemWord(word)  # A stemmer keeps state, so threads can't share one.
     return stemmed
 

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from inner_life.storage.search.english import MONTHS, STOP_WORDS, stem, stems_of_forms
-from inner_life.storage.search.tokens import LETTER, fold, pairs, pieces, tokenize
+from inner_life.storage.search.tokens import fold, is_letter, pairs, pieces, tokenize
 
 Field = Literal["words", "terms"]
 Concept = tuple[str, ...]
@@ -12,7 +12,6 @@ Concept = tuple[str, ...]
 
 _FUNCTION_CHARACTERS = frozenset("的了是在我你他她它们吗呢吧啊么什哪谁怎这那个和与有为也就都のはがをにでともか")
 _LONGEST_WORD_IN_A_RUN = 4
-_LETTER = re.compile(LETTER)
 _YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)")
 _NUMBERED_MONTH = re.compile(r"(?<!\d)(1[0-2]|0?[1-9])\s?[月월]|(?<!\d)\d{4}-(1[0-2]|0[1-9])")
 _CHINESE_MONTHS = ["一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二"]
@@ -46,7 +45,7 @@ class Query:
 
 
 def _splits_word(text: str, position: int) -> bool:
-    return position > 0 and bool(_LETTER.match(text, position - 1) and _LETTER.match(text, position))
+    return 0 < position < len(text) and is_letter(text[position - 1]) and is_letter(text[position])
 
 
 def _concepts(piece: str, is_run: bool, *, alone: bool) -> list[Concept]:

@@ -10,11 +10,11 @@ from inner_life.storage.search.tables import DAY_SHIFT, day_of
 from inner_life.storage.search.tokens import fold
 
 _SATURATION = 0.9
-_LENGTH_PENALTY = 0.4
+_LENGTH_PENALTY = 0.25
 # One thing is often told over several entries, and the question's words are spread among them.
-_NEIGHBOUR_CREDIT = 0.3
-_DAY_CREDIT = 0.3
-_NAMED_MONTH_BOOST = 1.6
+_NEIGHBOUR_CREDIT = 0.45
+_DAY_CREDIT = 0.5
+_NAMED_MONTH_BOOST = 2.0
 _NAMED_YEAR_BOOST = 1.2
 
 
@@ -42,6 +42,8 @@ def rank(query: Query, pools: Sequence[Pool], weights: dict[Concept, float]) -> 
             best_of_day[number >> DAY_SHIFT] = max(best_of_day[number >> DAY_SHIFT], score)
         for candidate in pool.candidates:
             number, score = candidate.id, own[candidate.id]
+            if not (score or candidate.verbatim):
+                continue  # Context only reorders: a hit always holds something of the query.
             if len(weights) > 1:
                 neighbour = max(own.get(number - 1, 0), own.get(number + 1, 0))
                 score += _NEIGHBOUR_CREDIT * neighbour + _DAY_CREDIT * best_of_day[number >> DAY_SHIFT]

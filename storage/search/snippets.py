@@ -45,11 +45,13 @@ def _locate(folded: str, query: Query, weights: dict[Concept, float]) -> int:
     if not weights:
         return next((found for part in (query.literal, *query.fragments) if (found := folded.find(part)) >= 0), -1)
     weight_of = {token: weight for concept, weight in weights.items() for token in concept}
+    # Stemming is slow, and changes at most the last two letters of what it keeps.
+    beginnings = tuple(token[: max(len(token) - 2, 1)] for token in weight_of)
     matches: list[tuple[int, str]] = []
     for start, piece, is_run in pieces(folded):
         if is_run:
             matches += [(start + found, token) for token in weight_of if (found := piece.find(token)) >= 0]
-        elif (token := stem(piece) if query.field == "terms" else piece) in weight_of:
+        elif piece.startswith(beginnings) and (token := stem(piece) if query.field == "terms" else piece) in weight_of:
             matches.append((start, token))
     matches.sort()
 

@@ -14,9 +14,10 @@ _UNSPACED = (
 _SYMBOLS = "\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001f1e5\U0001f200-\U0001faff"
 _FLAG = "[\U0001f1e6-\U0001f1ff]{1,2}"
 # Indic vowel signs belong to their word, though `\w` leaves them out.
-LETTER = rf"(?:[^\W_{_UNSPACED}{_SYMBOLS}]|[\u0900-\u0963\u0970-\u0dff])"
+_LETTER = rf"(?:[^\W_{_UNSPACED}{_SYMBOLS}]|[\u0900-\u0963\u0970-\u0dff])"
 
-_PIECE = re.compile(rf"([{_UNSPACED}]+)|{LETTER}+|{_FLAG}|[{_SYMBOLS}]")
+# Left for `re` to compile on first use: such large classes take tens of milliseconds, and ASCII needs none of them.
+_PIECE = rf"([{_UNSPACED}]+)|{_LETTER}+|{_FLAG}|[{_SYMBOLS}]"
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _IGNORED = re.compile("[\u00ad\u0300-\u036f\u0591-\u05bd\u064b-\u0652\u200b-\u200d\ufe00-\ufe0f\U0001f3fb-\U0001f3ff]")
 _UNDECOMPOSED = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'"}
@@ -33,7 +34,14 @@ def fold(text: str) -> str:
 
 def pieces(folded: str) -> Iterator[tuple[int, str, bool]]:
     """Each word, emoji or run of an unspaced script: its position, its text, and whether it is such a run."""
-    return ((match.start(), match[0], match[1] is not None) for match in _PIECE.finditer(folded))
+    if folded.isascii():
+        return ((match.start(), match[0], False) for match in _ASCII_WORD.finditer(folded))
+    return ((match.start(), match[0], match[1] is not None) for match in re.finditer(_PIECE, folded))
+
+
+def is_letter(character: str) -> bool:
+    """Of a script that puts spaces between its words. Digits count."""
+    return character.isalnum() if character.isascii() else bool(re.match(_LETTER, character))
 
 
 def pairs(run: str) -> list[str]:
