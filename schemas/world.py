@@ -56,18 +56,16 @@ class Person(Record):
 
 
 class Dice(Record):
+    date: str
+    weekday: str
     luck: str
     event_count: int
     weather: str
     surprise: bool
 
 
-class EarlierDice(Dice):
-    date: str
-
-
 class AllDice(Dice):
-    earlier: list[EarlierDice] = Field([])
+    earlier: list[Dice] = Field([])
 
 
 class Brief(Record):

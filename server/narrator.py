@@ -1,7 +1,10 @@
 """The game master's craft: dice, and what to tell a model that is about to narrate."""
 
 import random
+from datetime import date
 from typing import Any
+
+from inner_life.storage.clock import WEEKDAYS
 
 _LUCK = {"bad": 5, "a small setback": 17, "ordinary": 56, "a small gift": 17, "very good": 5}
 _EVENT_COUNT = {2: 20, 3: 40, 4: 28, 5: 12}
@@ -22,11 +25,11 @@ GUIDANCE = """\
 You are narrating this character's life. Call world_write_day once for each of emptyDays, oldest first.
 - Follow the dice. They are today's; dice.earlier has the other days'. Luck tints one event, not the whole day. Only \
 when surprise is true may something unforeseen happen, and it should fit the setting.
-- Most days are ordinary: work, meals, errands, talk. Give each event one concrete detail, in two or three sentences. \
-Don't repeat a recent one.
+- Most days are ordinary: work, meals, errands, talk. Give each event one concrete detail, in one to three sentences. \
+Keep to the weekday and the season, and don't repeat a recent event. When catching up, keep the older days brief.
 - Bring back the cast, by the same names, and let them want things of their own. A new face is rare.
 - Actions have consequences. When an open intention's time has come, write how it went, well or badly, and put its \
-eventId in follows. Leave one small thread loose, in impact.
+eventId in follows. Pick up a thread from a recent impact, and leave a small one loose.
 - Write what happens, not how the character feels or what it decides. That is for life_react.
 - Use the language and voice of the setting and of recent days.
 - Invent nothing about the user: no words, deeds or plans of theirs.
@@ -49,13 +52,8 @@ there becomes an open intention for later days. A separate narrator leaves all r
 Don't recite the days afterwards. One line on what you wrote is enough."""
 
 
-def roll() -> dict[str, Any]:
-    def draw(weights: dict[Any, int]) -> Any:
-        return random.SystemRandom().choices(list(weights), list(weights.values()))[0]
-
-    return {
-        "luck": draw(_LUCK),
-        "eventCount": draw(_EVENT_COUNT),
-        "weather": draw(_WEATHER),
-        "surprise": draw(_SURPRISE),
-    }
+def roll(day: date) -> dict[str, Any]:
+    """With the weekday, which settings depend on and models miscount."""
+    tables: dict[str, dict[Any, int]] = {"luck": _LUCK, "eventCount": _EVENT_COUNT, "weather": _WEATHER, "surprise": _SURPRISE}
+    draws = {name: random.SystemRandom().choices(list(odds), list(odds.values()))[0] for name, odds in tables.items()}
+    return {"date": str(day), "weekday": WEEKDAYS[day.weekday()], **draws}

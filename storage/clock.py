@@ -9,6 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from inner_life.storage.errors import Refusal
 from inner_life.storage.text import counted, one_line
 
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
 _SPELLED_DATE = re.compile(
     r"(\d{4})(?:([-/.])(\d{1,2})\2(\d{1,2})(?!\d)|\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})(?!\d)\s*[日号]?)"
 )

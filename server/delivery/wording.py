@@ -3,7 +3,7 @@
 from datetime import date, datetime
 
 from inner_life.server.delivery.budget import Claim, share_out
-from inner_life.storage.clock import Clock, age
+from inner_life.storage.clock import WEEKDAYS, Clock, age
 from inner_life.storage.life.events import REACTION_FIELDS, Event
 from inner_life.storage.persona.sections import Section
 from inner_life.storage.text import byte_size, counted, cut_middle, one_line
@@ -13,12 +13,11 @@ INVITATION = " Mention it only when it fits. If something moves you, record it w
 INTENTIONS_HEADING = "Open intentions, things you meant to do:"
 WHOLE_LIFE = "the resource life://window has it all"
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _PROBLEMS_SHOWN = 3
 
 
 def time_line(now: datetime) -> str:
-    return f"It is {_WEEKDAYS[now.weekday()]} {now:%Y-%m-%d, %H:%M} (UTC{now.isoformat(timespec='minutes')[16:]})."
+    return f"It is {WEEKDAYS[now.weekday()]} {now:%Y-%m-%d, %H:%M} (UTC{now.isoformat(timespec='minutes')[16:]})."
 
 
 def since_line(previous: datetime, clock: Clock) -> str:

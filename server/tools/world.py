@@ -20,8 +20,8 @@ def _brief(call: Call, _: Arguments) -> models.Brief:
     life, clock = call.stores.life, call.stores.clock
     history, window = read_history(life), read_window(life, 24)
     setting, setting_problem = read_setting(life)
-    earlier = [{"date": str(day), **narrator.roll()} for day in history.empty_days if day != clock.today()]
-    dice = models.AllDice.model_validate({**narrator.roll(), "earlier": earlier})
+    earlier = [narrator.roll(day) for day in history.empty_days if day != clock.today()]
+    dice = models.AllDice.model_validate({**narrator.roll(clock.today()), "earlier": earlier})
     guidance = narrator.GUIDANCE
     guidance += ("" if history.empty_days else narrator.NOTHING_MISSED) + ("" if setting else narrator.NO_SETTING)
 

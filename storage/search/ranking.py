@@ -12,8 +12,8 @@ from inner_life.storage.search.tokens import fold
 _SATURATION = 0.9
 _LENGTH_PENALTY = 0.25
 # One thing is often told over several entries, and the question's words are spread among them.
-_NEIGHBOUR_CREDIT = 0.45
-_DAY_CREDIT = 0.5
+_NEIGHBOUR_CREDIT = 0.35
+_DAY_CREDIT = 0.4
 _NAMED_MONTH_BOOST = 2.0
 _NAMED_YEAR_BOOST = 1.2
 

@@ -14,7 +14,14 @@ from scripted_model import PROGRAMS, bare_environment
 from support import COMMAND, ROOT, Home, contents, run
 
 pytestmark = pytest.mark.hosts
-OFFLINE = ("session-telemetry-otel", "web-search-deepseek", "tool-web", "session-title-llm")
+OFFLINE = "".join(
+    f"- {{id: {name}, disabled: true}}\n"
+    for name in ("session-telemetry-otel", "web-search-deepseek", "tool-web", "session-title-llm")
+)
+
+
+def dsh_environment(user, model):
+    return bare_environment(user, DEEPSEEK_BASE_URL=model.url, DEEPSEEK_API_KEY="dummy", DSH_TELEMETRY_DISABLED="1")
 
 
 class Dsh:
@@ -22,12 +29,11 @@ class Dsh:
         self.model, self.log = model, user / "dsh.log"
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
-        (user / "offline.yml").write_text(json.dumps([{"id": name, "disabled": True} for name in OFFLINE]), "utf-8")
+        (user / "offline.yml").write_text(OFFLINE, "utf-8")
         words = ["--profile", "web", "--patch", "offline.yml", "--no-open", "--host", "127.0.0.1", "--port", self.port]
-        variables = {"DEEPSEEK_BASE_URL": model.url, "DEEPSEEK_API_KEY": "dummy", "DSH_TELEMETRY_DISABLED": "1"}
         self.process = subprocess.Popen(
             [PROGRAMS / "dsh", *map(str, words)],
-            env=bare_environment(user, **variables),
+            env=dsh_environment(user, model),
             stdout=exits.enter_context(self.log.open("wb")),
             stderr=subprocess.STDOUT,
         )
@@ -194,3 +200,15 @@ def test_a_plain_registration_calls_the_tools(wren, scratch_user, model, exits):
     calls = ("mcp__inner-life__wake_up", {}), ("mcp__inner-life__inner_write", {"text": "plainly"})
     assert "SOUL-OF-WREN" in chat(dsh.say(dsh.start(wren.workspace), *calls)[-1])
     assert any(b"plainly" in data for data in contents(wren.workspace).values())
+
+
+def test_the_scheduler_example_narrates_a_day(wren, scratch_user, model):
+    wren.put("inner-life.toml", 'toolsets = "life,persona,world"')
+    wren.put(scratch_user / ".dsh/cordis.patch.yml", OFFLINE)
+    run("connect", "dsh")
+    model.calls += [("world_brief", {}), ("world_write_day", {"events": [{"time": "23:59", "title": "A-LATE-OWL"}]})]
+    environment = dsh_environment(scratch_user, model)
+    environment["PATH"] += f":{PROGRAMS}"
+    subprocess.run(["sh", ROOT / "examples/narrate.sh", wren.workspace], env=environment, check=True, timeout=60)
+    assert "Follow the dice" in chat(model.requests[1])
+    assert any(b"A-LATE-OWL" in data for data in contents(wren.workspace).values())
