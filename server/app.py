@@ -129,6 +129,8 @@ def _answer(tool: Tool, call: Call, arguments: dict[str, Any]) -> types.CallTool
     try:
         if tool.private and call.shared:
             raise Refusal(f"{tool.name} is not for a sub-agent or a group chat. Go on without it.")
+        if tool.private:
+            call.stores.vet_diary()
         try:
             given = tool.arguments.model_validate(arguments)
         except ValidationError as error:

@@ -78,6 +78,7 @@ def check_life(stores: Stores) -> Iterator[Finding]:
 
 
 def check_diary(stores: Stores) -> Iterator[Finding]:
+    stores.vet_diary()
     root = stores.layout.root
     nearest = next(folder for folder in (root, *root.parents) if os.path.lexists(folder))
     if not _is_writable_folder(nearest):

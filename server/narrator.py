@@ -54,6 +54,11 @@ Don't recite the days afterwards. One line on what you wrote is enough."""
 
 def roll(day: date) -> dict[str, Any]:
     """With the weekday, which settings depend on and models miscount."""
-    tables: dict[str, dict[Any, int]] = {"luck": _LUCK, "eventCount": _EVENT_COUNT, "weather": _WEATHER, "surprise": _SURPRISE}
+    tables: dict[str, dict[Any, int]] = {
+        "luck": _LUCK,
+        "eventCount": _EVENT_COUNT,
+        "weather": _WEATHER,
+        "surprise": _SURPRISE,
+    }
     draws = {name: random.SystemRandom().choices(list(odds), list(odds.values()))[0] for name, odds in tables.items()}
     return {"date": str(day), "weekday": WEEKDAYS[day.weekday()], **draws}

@@ -73,3 +73,14 @@ def test_other_mistakes_are_named(home):
     assert "INNER_LIFE_DIRR is not a setting" in run("doctor", env={"INNER_LIFE_DIRR": "x"}, status=1).stdout
     assert "is not a folder" in run("serve", "--workspace", "nowhere", status=1).stderr
     assert "--salt" in run("serve", "--salt", "x", status=1).stderr
+
+
+def test_a_strangers_diary_cannot_link_to_the_users_files(home, monkeypatch):
+    victim = home.put(home.root / "notes.txt", "mine")
+    home.put("inner-life.toml", 'dir = "d"')
+    home.put("d/.salt", "x").with_name(".index.jsonl").symlink_to(victim)
+    monkeypatch.chdir(home.workspace)
+    assert "holds a link" in home.open(workspace=None, dir=None).refused("inner_write", text="x")
+    for words in (["doctor", "--fix"], ["backup", "b.zip"], ["export"]):
+        assert "holds a link" in run(*words, status=1).stderr
+    assert victim.read_bytes() == b"mine"

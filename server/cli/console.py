@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from inner_life.server.character import Character
 from inner_life.server.settings import Settings
 from inner_life.storage.errors import Refusal
 from inner_life.storage.search.documents import Progress
@@ -37,8 +38,9 @@ def warn(message: str) -> None:
     print(f"inner-life: {message}", file=sys.stderr)
 
 
-def require_main_audience(settings: Settings) -> None:
-    if settings.audience == "shared":
+def require_diary(character: Character) -> None:
+    character.vet_diary()
+    if (settings := character.settings).audience == "shared":
         raise Refusal(f"The shared audience (from {settings.sources['audience']}) has no diary. Run this as its owner.")
 
 

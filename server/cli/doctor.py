@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from inner_life.server.checkup import check_diary, check_life, check_persona
-from inner_life.server.cli.console import progress_bar, require_main_audience
+from inner_life.server.cli.console import progress_bar, require_diary
 from inner_life.server.repair import rebuild
 from inner_life.server.setting_keys import KEYS
 from inner_life.server.settings import load_settings, unknown_variables
@@ -15,7 +15,7 @@ def run(arguments: Namespace) -> int:
     settings = load_settings(vars(arguments))
     stores = Stores(settings)
     if arguments.fix:
-        require_main_audience(settings)
+        require_diary(stores)
         with progress_bar("Rebuilding") as progress:
             rebuild(stores, progress)
         print("Rebuilt the index and the caches from the day files.\n")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from inner_life.server.archive.exports import as_json, as_markdown
-from inner_life.server.cli.console import output_path, print_data, progress_bar, require_main_audience, warn
+from inner_life.server.cli.console import output_path, print_data, progress_bar, require_diary, warn
 from inner_life.server.settings import load_settings
 from inner_life.server.stores import Stores
 from inner_life.storage.diary.days import Page, read_page
@@ -18,8 +18,7 @@ _FORMAT_OF_SUFFIX = {".json": "json", ".html": "html", ".htm": "html"}
 
 def run(arguments: Namespace) -> None:
     settings = load_settings(vars(arguments))
-    require_main_audience(settings)
-    stores = Stores(settings)
+    require_diary(stores := Stores(settings))
     first, last = stores.clock.parse_range(arguments.first, arguments.last)
     target = output_path(arguments.output, settings) if arguments.output not in (None, "-") else None
     chosen = arguments.format or _FORMAT_OF_SUFFIX.get(Path(arguments.output or "").suffix.lower(), "md")

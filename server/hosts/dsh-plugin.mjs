@@ -9,7 +9,11 @@ export const inject = ['systemPrompt', 'tools']
 const PERSONA = 'inner_life_persona'
 const PROBE = Symbol('probe')
 const SECOND = 1000
-const [COMMAND_TIMEOUT, START_TIMEOUT, CALL_TIMEOUT, IDLE] = [10, 20, 300, 600].map(seconds => seconds * SECOND)
+const COMMAND_TIMEOUT = 10 * SECOND
+const START_TIMEOUT = 20 * SECOND
+const CALL_TIMEOUT = 300 * SECOND // The first search of a large diary builds its cache.
+const IDLE = 600 * SECOND
+const REST_AFTER_HANG = 60 * SECOND // Or every step of a turn would wait for it again.
 
 // One `inner-life serve`, started when needed and closed when idle.
 class Server {
@@ -90,16 +94,19 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
   function stateOf(agent) {
     const { id, cwd = process.cwd(), origin, delegationDepth } = agent.session.header
     const audience = origin === 'subagent' || delegationDepth > 0 ? ['--audience', 'shared'] : []
-    if (!agents.has(agent)) agents.set(agent, { id, cwd, audience, persona: '', retryAt: 0 })
+    if (!agents.has(agent)) agents.set(agent, { id, cwd, audience, persona: '', restUntil: 0 })
     return agents.get(agent)
   }
 
   // Its output, or undefined if it failed: the turn goes on either way.
-  function run({ cwd }, words, input) {
+  function run(state, words, input) {
     return new Promise(resolve => {
+      if (Date.now() < state.restUntil) return resolve()
+      const { cwd } = state
       const options = { cwd, timeout: COMMAND_TIMEOUT, killSignal: 'SIGKILL', maxBuffer: 2 ** 26, windowsHide: true }
       const child = execFile(command, words, options, (error, stdout, stderr) => {
         if (error || stderr) warn(stderr.trim() || (error.killed ? `${words[0]} took too long` : error))
+        if (error?.killed) state.restUntil = Date.now() + REST_AFTER_HANG
         resolve(error ? undefined : stdout)
       })
       child.stdin.on('error', () => {}).end(input)
@@ -139,15 +146,15 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
   ctx.on('system-prompt/assemble', async (_, context, next) => {
     if (!context.agent || context[PROBE]) return next()
     const state = Object.assign(stateOf(context.agent), { context })
-    if (!state.hasTools && Date.now() >= state.retryAt) {
-      state.retryAt = Infinity
-      state.hasTools = await addTools(context.agent, state).then(() => true, warn)
-      state.retryAt = Date.now() + 5 * SECOND
-      // Tools were collected before this event, so only a second assembly has them.
-      if (state.hasTools) return ctx.systemPrompt.assemble(context)
-    }
     const persona = await run(state, ['context', '--part', 'persona', ...args, ...state.audience])
     state.persona = persona?.trimEnd() ?? state.persona
+    // If that failed, a server would fail too, only more slowly.
+    if (persona !== undefined && !state.askedForTools) {
+      state.askedForTools = true
+      state.askedForTools = await addTools(context.agent, state).then(() => true, warn)
+      // Tools were collected before this event, so only a second assembly has them.
+      if (state.askedForTools) return ctx.systemPrompt.assemble(context)
+    }
     const assembly = await next()
     return { ...assembly, variables: { ...assembly.variables, [PERSONA]: state.persona } }
   })
@@ -170,6 +177,7 @@ export function apply(ctx, { command = 'inner-life', args = [], toolBudget } = {
       dropped && news(state, 'persona', ['--audience', 'shared'], source),
       news(state, 'life', state.audience, source),
     ]).catch(error => [void warn(error)])
+    if (source && parts.at(-1) === undefined) compacted.add(state.id) // It failed, and is still owed.
     const text = parts.filter(Boolean).join('\n\n')
     if (!text) return decision
     const content = [{ type: 'text', text }]

@@ -132,9 +132,12 @@ def test_an_entry_is_found_by_its_own_text(home):
     check()
 
 
-@given(st.dictionaries(st.text(), json_values(st.text(), st.just("// /* \\")), max_size=4), st.sampled_from([None, 2]))
+@given(
+    st.dictionaries(st.text().map("x{}".format), json_values(st.text(), st.just("// /* \\")), max_size=4),
+    st.sampled_from([None, 2]),
+)
 def test_host_configs(settings, indent):
     text = "// above\n" + json.dumps(settings, indent=indent)[:-1] + " // beside\n}"
     added = json_config.register(text, {"command": "x"}, {"SessionStart": {"command": "inner-life hook"}})
-    assert added.count("inner-life") == 2
+    assert added.count("inner-life") == text.count("inner-life") + 2
     assert Counter(json_config.unregister(added).split()) == Counter(text.split())

@@ -212,3 +212,14 @@ def test_the_scheduler_example_narrates_a_day(wren, scratch_user, model):
     subprocess.run(["sh", ROOT / "examples/narrate.sh", wren.workspace], env=environment, check=True, timeout=60)
     assert "Follow the dice" in chat(model.requests[1])
     assert any(b"A-LATE-OWL" in data for data in contents(wren.workspace).values())
+
+
+def test_a_turn_goes_on_when_inner_life_hangs(wren, scratch_user, model, exits):
+    run("connect", "dsh")
+    hanging = wren.put(scratch_user / "hanging", "#!/bin/sh\nexec sleep 600\n")
+    hanging.chmod(0o755)
+    config = scratch_user / ".dsh/cordis.patch.yml"
+    config.write_text(config.read_text("utf-8").replace(COMMAND, str(hanging)), "utf-8")
+    dsh = Dsh(scratch_user, model, exits)
+    assert len(dsh.say(dsh.start(wren.workspace))) == 1
+    assert dsh.log.read_text("utf-8").count("took too long") == 1
