@@ -1,6 +1,7 @@
 import os
 import shutil
 import stat
+import sys
 import zipfile
 
 import pytest
@@ -133,3 +134,20 @@ def test_a_backup_replaces_only_a_backup_and_skips_links_out(home, backup, tmp_p
     assert "USER.md: skipped, a link" in home.run("backup", backup).stderr
     with zipfile.ZipFile(backup) as archive:
         assert not [name for name in archive.namelist() if "USER" in name or "cache" in name or "lock" in name]
+
+
+def test_a_backup_is_not_replaced_by_a_partial_one_or_an_export(home, backup):
+    before = backup.read_bytes()
+    assert "holds a diary part" in home.run("backup", backup, "--dir", "mistyped", status=1).stderr
+    for target in (backup, home.workspace / "inner-life.toml", home.workspace / "MEMORY.md"):
+        home.run("export", "-o", target, status=1)
+    assert backup.read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="names that only Linux allows")
+def test_odd_file_names_come_back(home, backup, new):
+    for name in ("Q: who?.md", "\udcfe.md", "\udcff.md"):
+        home.put(f"openclaw/{name}", "odd")
+    home.run("backup", backup)
+    new.run("restore", backup)
+    assert list(contents(new.workspace).values()).count(b"odd") == 3

@@ -44,6 +44,7 @@ def test_connect_is_repeatable_and_remove_gives_back_every_byte(home, scratch_us
     run("connect", host)
     assert contents(scratch_user) == connected
     run("connect", host, "--window-hours", "48")
+    assert "passed --window-hours" in run("connect", host).stdout
     assert all(
         data.count(b"inner-life") == connected[name].count(b"inner-life")
         for name, data in contents(scratch_user).items()
@@ -55,7 +56,11 @@ def test_connect_is_repeatable_and_remove_gives_back_every_byte(home, scratch_us
 
 @pytest.mark.parametrize(
     ("host", "added"),
-    [("dsh", "# later\n- id: y\n"), ("codex", "\r\n# later\r\n[y]\r\nb = 2\r\n"), ("gemini", "\r\n// later")],
+    [
+        ("dsh", "# later\n- id: y\n"),
+        ("codex", "\r\n# later\r\n[y]\r\nb = 2\r\n# last\r\n[mcp_servers.b]\r\n"),
+        ("gemini", "\r\n// later"),
+    ],
 )
 def test_remove_keeps_what_the_user_changed_since(home, scratch_user, host, added):
     name, text = next(iter(CONFIGS[host].items()))
@@ -73,6 +78,7 @@ def test_remove_keeps_what_the_user_changed_since(home, scratch_user, host, adde
         ("dsh", ".dsh/cordis.patch.yml", "a: mapping"),
         ("dsh", ".dsh/cordis.patch.yml", "- insert: [{id: inner-life, name: dsh-inner-life}]"),
         ("codex", ".codex/config.toml", "a = "),
+        ("codex", ".codex/config.toml", '[mcp_servers.inner-life]\nurl = "x"'),
         ("codex", ".codex/hooks.json", '{"hooks": []}'),
         ("gemini", ".gemini/settings.json", '{"a": 1,,}'),
         ("cursor", ".cursor/mcp.json", "{}".encode("utf-16")),
@@ -114,3 +120,24 @@ def test_quoting_for_windows_shells(monkeypatch):
     words = [r"C:\Program Files\inner-life.exe", "hook", r"D:\it's"]
     assert shell_line(words, "cmd") == '"C:/Program Files/inner-life.exe" hook "D:/it\'s"'
     assert shell_line(words, "powershell") == "& 'C:/Program Files/inner-life.exe' 'hook' 'D:/it''s'"
+
+
+def test_a_registration_made_by_hand_is_never_lost(home, scratch_user):
+    server = {"command": "inner-life", "args": ["serve"], "env": {"INNER_LIFE_SALT": "PEPPER"}}
+    hooks = {"BeforeAgent": [{"hooks": [{"command": "git pull; inner-life hook"}]}]}
+    text = json.dumps({"mcpServers": {"inner-life": server}, "hooks": hooks})
+    path = home.put(scratch_user / ".gemini/settings.json", text)
+    assert "PEPPER" not in run("connect", "gemini", "--print").stdout
+    run("connect", "gemini", env={"DSH_HOME": "d"})
+    assert json.loads(path.read_bytes())["mcpServers"]["inner-life"]["env"] == server["env"] | {"DSH_HOME": "d"}
+    run("connect", "gemini", "--remove")
+    assert json.loads(path.read_bytes()) == {"hooks": hooks}
+    assert path.with_name("settings.json.inner-life.bak").read_text("utf-8") == text
+
+
+def test_our_dsh_row_keeps_its_place_and_the_users_keys(scratch_user):
+    run("connect", "dsh")
+    path, added = scratch_user / ".dsh/cordis.patch.yml", "      disabled: true\n- id: y\n"
+    path.write_text(path.read_text("utf-8") + added, "utf-8")
+    run("connect", "dsh", "--budget", "5000")
+    assert path.read_text("utf-8").endswith(f'"5000"]}}\n{added}')

@@ -140,3 +140,9 @@ def test_the_hook_imports_only_the_standard_library(wren):
     others = modules - imported("-c", "pass")[0] - sys.stdlib_module_names
     assert others - {"tzdata"} == {"inner_life"}
     assert not modules & {"asyncio", "logging", "dataclasses", "email"}
+
+
+def test_events_arrive_even_under_a_tiny_budget(wren):
+    wren.happen("kite", description="x" * 900, impact="y" * 900, react={"feeling": "z" * 900})
+    heard = "".join(wren.hook("--budget", "400") for _ in range(4))
+    assert (heard.count("[seal]"), heard.count("[kite]")) == (1, 1)

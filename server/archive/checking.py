@@ -3,12 +3,13 @@
 import json
 import lzma
 import stat
+import sys
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
-from inner_life.server.archive.inventory import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES
+from inner_life.server.archive.inventory import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES, PARTS
 from inner_life.server.settings import FILE_NAME
 from inner_life.storage.errors import Refusal
 from inner_life.storage.text import one_line
@@ -16,7 +17,6 @@ from inner_life.storage.workspace import MIB
 
 # All the ways in which `zipfile` and `json` report bad bytes.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, ValueError, RuntimeError, OSError)
-_PARTS = ("diary", "life", "persona", "settings")
 
 
 class Backup(NamedTuple):
@@ -66,9 +66,10 @@ def _stays_inside(info: zipfile.ZipInfo) -> bool:
     part, _, rest = info.filename.partition("/")
     as_on_windows = PureWindowsPath(rest)
     return (
-        part in _PARTS
+        part in PARTS
         and (part != "settings" or rest.lower() == FILE_NAME)
-        and not as_on_windows.anchor
+        and not as_on_windows.root
+        and not (sys.platform == "win32" and ":" in rest)
         and not {"", ".", ".."} & {*rest.split("/"), *as_on_windows.parts}
         and not stat.S_ISLNK(info.external_attr >> 16)
     )

@@ -13,6 +13,7 @@ from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.workspace import Workspace, any_case, is_within
 
 FORMAT = 1
+PARTS = ("diary", "life", "persona", "settings")
 MANIFEST = "inner-life-backup.json"
 MAX_BYTES = 2 * 1024**3
 MAX_FILES = 200_000
@@ -43,6 +44,8 @@ def take_inventory(character: Character, skipped: list[str]) -> list[Member]:
     ]
     if is_within(workspace.root, diary):
         parts.append(parts.pop(0))
+    if not persona.exists() and any_case(workspace.root, "SOUL.md").exists():
+        skipped.append("SOUL.md: skipped. A persona at the workspace's root counts only if you pass --workspace.")
     members: dict[Path, Member] = {}
     for part, root, tops, boundary in parts:
         for path in (path for top in tops for path in walk(top, boundary, skipped)):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import zipfile
+from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -14,16 +15,15 @@ from inner_life.storage.diary.layout import SALT_NAME
 from inner_life.storage.durable import LOCK_NAME, PRIVATE_FILE, locked, replacing
 from inner_life.storage.errors import Refusal
 from inner_life.storage.search.documents import Progress
-from inner_life.storage.text import encodable
 
 
-def pack(character: Character, target: Path, skipped: list[str], progress: Progress) -> int:
-    """Returns the number of files saved."""
-    if target.exists() and target.stat().st_size and not _is_backup(target):
-        raise Refusal(f"{target} exists, and is not a backup that may be replaced. Choose another name.")
+def pack(character: Character, target: Path, skipped: list[str], progress: Progress) -> Counter[str]:
+    """Returns the number of files saved from each part."""
     members = [member for member in take_inventory(character, skipped) if member.path != target.absolute()]
-    if not members:
+    if not (parts := Counter(member.name.partition("/")[0] for member in members)):
         raise Refusal(f"There is no character in {character.settings.workspace} to back up. Pass --workspace.")
+    if target.exists() and target.stat().st_size and (lost := _parts_of(target) - set(parts)):
+        raise Refusal(f"{target} holds a {min(lost)} part, and this backup wouldn't. Check --workspace and --dir.")
     if len(members) > MAX_FILES or sum(member.path.stat().st_size for member in members) > MAX_BYTES:
         raise Refusal(f"The character is over a backup's limit of 2 GiB or {MAX_FILES:,} files. Copy its folders.")
     settings, salt_member = character.settings, f"diary/{SALT_NAME}"
@@ -37,13 +37,14 @@ def pack(character: Character, target: Path, skipped: list[str], progress: Progr
         saved = len(archive.infolist())
         at_root = character.persona.folder() == settings.workspace
         archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "files": saved, "personaAtRoot": at_root}))
-    return saved
+    return parts
 
 
-def _is_backup(path: Path) -> bool:
+def _parts_of(path: Path) -> set[str]:
     with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(path) as archive:
-        return MANIFEST in archive.namelist()
-    return False
+        if MANIFEST in archive.namelist():
+            return {name.partition("/")[0] for name in archive.namelist()} - {MANIFEST}
+    raise Refusal(f"{path} exists, and is not a backup that may be replaced. Choose another name.")
 
 
 def _add(archive: zipfile.ZipFile, member: Member) -> None:
@@ -53,6 +54,7 @@ def _add(archive: zipfile.ZipFile, member: Member) -> None:
             with suppress(OSError):  # A read-only disk has no writers, and needs its backup most.
                 stack.enter_context(locked(member.lock_folder))
         source = stack.enter_context(member.path.open("rb"))
-        info = zipfile.ZipInfo.from_file(member.path, encodable(member.name), strict_timestamps=False)
+        name = member.name.encode(errors="backslashreplace").decode().replace("\\udc", "%")  # Bytes that aren't UTF-8.
+        info = zipfile.ZipInfo.from_file(member.path, name, strict_timestamps=False)
         info.compress_type = zipfile.ZIP_DEFLATED
         shutil.copyfileobj(source, stack.enter_context(archive.open(info, "w")))

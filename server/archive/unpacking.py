@@ -13,11 +13,13 @@ from inner_life.server.archive.checking import Backup
 from inner_life.server.archive.inventory import walk
 from inner_life.server.settings import FILE_NAME, Settings, load_settings
 from inner_life.storage import durable
+from inner_life.storage.diary.layout import INDEX_NAME
 from inner_life.storage.errors import Refusal
 from inner_life.storage.search.documents import Progress
 from inner_life.storage.workspace import Workspace, is_within
 
 Plan = dict[Path, zipfile.ZipInfo]
+_DERIVED = (".gitignore", INDEX_NAME)
 
 
 def settle_destination(backup: Backup, flags: Mapping[str, Any]) -> Settings:
@@ -52,28 +54,35 @@ def unpack(backup: Backup, settings: Settings, progress: Progress) -> int:
         folders.append(settings.workspace)
     else:  # Only the diary is to be written, so the workspace's other files are in nobody's way.
         folders = [folder for folder in folders if not is_within(settings.workspace, folder)]
-    if len(plan) != len(backup.members) or _holds_other_data(backup, plan, folders):
+    if len(plan) != len(backup.members):
+        raise Refusal("Two parts of the backup would land on one file. Choose separate folders.")
+    if other := _other_data(backup, plan, folders):
+        place = f"The diary {settings.dir}" if is_within(other, settings.dir) else f"The workspace {settings.workspace}"
         raise Refusal(
-            f"The workspace {settings.workspace} or the diary {settings.dir} holds other data, so nothing was "
-            "changed. Restore into empty folders, with --workspace and --dir."
+            f"{place} holds other data, such as {other.name}, so nothing was changed. "
+            "Restore into empty folders, with --workspace and --dir."
         )
     _write(backup.archive, missing, settings, progress)
     return len(missing)
 
 
-def _holds_other_data(backup: Backup, plan: Plan, folders: list[Path]) -> bool:
-    ours, oddities = {*plan, Path(os.path.abspath(str(backup.archive.filename)))}, list[str]()
+def _other_data(backup: Backup, plan: Plan, folders: list[Path]) -> Path | None:
+    ours = {*plan, Path(os.path.abspath(str(backup.archive.filename)))}
     for folder in folders:
-        if any(path not in ours and path.name != ".gitignore" for path in walk(folder, Workspace(folder), oddities)):
-            return True
+        oddities: list[str] = []
+        for path in walk(folder, Workspace(folder), oddities):
+            if path not in ours and path.name not in _DERIVED:
+                return path
+        if oddities:
+            return folder / oddities[0].partition(":")[0]
     for path, info in plan.items():
-        if os.path.lexists(path):
+        if os.path.lexists(path) and path.name not in _DERIVED:
             if not path.is_file():
-                return True
+                return path
             with path.open("rb") as present, backup.archive.open(info) as saved:
                 if _digest(present) != _digest(saved):
-                    return True
-    return bool(oddities)
+                    return path
+    return None
 
 
 def _digest(file: Any) -> bytes:
@@ -91,6 +100,8 @@ def _write(archive: zipfile.ZipFile, plan: Plan, settings: Settings, progress: P
         make_room(settings.workspace, durable.ORDINARY_FOLDER)
         settings.workspace.mkdir(exist_ok=True)
         for done, (path, info) in enumerate(plan.items(), 1):
+            if os.path.lexists(path):
+                raise Refusal(f"This disk takes {path.name} for another file in the backup. Nothing was changed.")
             in_diary, was_private = info.filename.startswith("diary/"), not info.external_attr >> 16 & 0o077
             make_room(path, durable.PRIVATE_FOLDER if in_diary else durable.ORDINARY_FOLDER)
             mode = durable.PRIVATE_FILE if in_diary or was_private else durable.ORDINARY_FILE

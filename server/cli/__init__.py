@@ -35,7 +35,7 @@ def main() -> int:
 
             traceback.print_exc()
         message = explain(error)
-        if isinstance(error, OSError) and error.filename in sys.argv:
+        if isinstance(error, OSError) and error.filename and (error.filename in sys.argv or sys.argv[1] == "init"):
             message = f"{error.filename}: {cause_of(error)}."
         print(f"inner-life: {' '.join(message.splitlines())}", file=sys.stderr)
         return 0 if is_hook else 1  # A failed hook would break the host's turn.

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from inner_life.server.archive.inventory import PARTS
 from inner_life.server.archive.packing import pack
 from inner_life.server.character import Character
 from inner_life.server.cli.console import output_path, progress_bar, require_diary, warn
@@ -17,4 +18,7 @@ def run(arguments: Namespace) -> None:
         saved = pack(character, target, skipped, progress)
     for note in skipped:
         warn(note)
-    print(f"Saved {counted(saved, 'file')} to {target}. It holds the diary unencrypted, so keep it as private.")
+    print(
+        f"Saved {counted(saved.total(), 'file')} to {target}: {', '.join(f'{part} {saved[part]}' for part in PARTS)}."
+    )
+    print("It is not encrypted, so keep it as private as the diary.")

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from inner_life.server.character import Character
-from inner_life.server.settings import Settings
+from inner_life.server.settings import FILE_NAME, Settings
 from inner_life.storage.errors import Refusal
+from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.search.documents import Progress
-from inner_life.storage.workspace import is_within
+from inner_life.storage.workspace import any_case, is_within
 
 
 @contextmanager
@@ -48,7 +49,8 @@ def output_path(name: str, settings: Settings) -> Path:
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise Refusal(f"{path} can't be written: name a regular file in a folder that exists.")
-    for folder in (settings.dir, settings.workspace / ".life", settings.persona_folder):
-        if is_within(path, folder) and not is_within(settings.workspace, folder):
+    names = (FILE_NAME, ".life", *(section.file.rstrip("/") for section in SECTIONS))
+    for own in (settings.dir, settings.persona_folder, *(any_case(settings.workspace, name) for name in names)):
+        if is_within(path, own) and not is_within(settings.workspace, own):
             raise Refusal(f"{path} is among the character's own files. Choose a place outside them.")
     return path

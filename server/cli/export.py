@@ -21,6 +21,8 @@ def run(arguments: Namespace) -> None:
     require_diary(stores := Stores(settings))
     first, last = stores.clock.parse_range(arguments.first, arguments.last)
     target = output_path(arguments.output, settings) if arguments.output not in (None, "-") else None
+    if target and target.suffix.lower() == ".zip":
+        raise Refusal(f"{target} is named like a backup, which `inner-life backup` makes. Choose another name.")
     chosen = arguments.format or _FORMAT_OF_SUFFIX.get(Path(arguments.output or "").suffix.lower(), "md")
     days = stores.days.between(first, last)
     if unlisted := stores.days.problems():

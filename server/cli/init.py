@@ -56,4 +56,6 @@ def _settings_file(settings: Settings, zone: str) -> str:
         if key.in_file and settings.sources[key.name] == key.flag:
             value = getattr(settings, key.name)
             values[key.name] = value if isinstance(value, int | float) else settings.spelled(key)
+    if settings.sources["dir"] == "--dir" and settings.dir.is_relative_to(settings.workspace):
+        values["dir"] = settings.dir.relative_to(settings.workspace).as_posix()  # So that the folder can move.
     return "# `inner-life doctor` lists every setting. Paths start at this folder.\n" + tomlkit.dumps(values)

@@ -17,6 +17,8 @@ def run(arguments: Namespace) -> None:
         settings = settle_destination(backup, vars(arguments))
         written = unpack(backup, settings, progress)
     print(f"Restored {counted(written, 'file')}." if written else "Everything in the backup is already there.")
-    if load_settings({"workspace": str(settings.workspace)}).dir != settings.dir:
-        print("The settings name another diary folder: set `dir` in inner-life.toml, or keep passing --dir.")
+    without_flags = load_settings({"workspace": str(settings.workspace)})
+    for name in ("dir", "persona_subdir"):
+        if getattr(without_flags, name) != getattr(settings, name):
+            print(f"The settings name another folder: set `{name}` in inner-life.toml, or keep passing its flag.")
     print(f"Next: inner-life doctor --workspace {shell_line([str(settings.workspace)])}")

@@ -6,7 +6,7 @@ from inner_life.server.delivery.budget import Claim, share_out
 from inner_life.storage.clock import WEEKDAYS, Clock, age
 from inner_life.storage.life.events import REACTION_FIELDS, Event
 from inner_life.storage.persona.sections import Section
-from inner_life.storage.text import byte_size, counted, cut_middle, one_line
+from inner_life.storage.text import byte_size, counted, cut_middle, first_bytes, one_line
 
 LIFE_HEADING = "# Your life\n\nThis is your own simulated life, not facts about the user."
 INVITATION = " Mention it only when it fits. If something moves you, record it with life_react."
@@ -14,6 +14,8 @@ INTENTIONS_HEADING = "Open intentions, things you meant to do:"
 WHOLE_LIFE = "the resource life://window has it all"
 
 _PROBLEMS_SHOWN = 3
+_LONG_ID = 100
+_NOTE_BYTES = 100
 
 
 def time_line(now: datetime) -> str:
@@ -79,11 +81,17 @@ def shortened(event: Event, most: int) -> Event:
     if sum(claim.need for claim in claims.values()) <= most:
         return event
     shares = share_out(most, claims)
-    # A field shorter than the note of a cut is better left whole.
-    cut = {name: one_line(cut_middle(text, max(shares[name], 100), WHOLE_LIFE)) for name, text in texts.items()}
+    shares["id"] = max(shares["id"], _LONG_ID)  # It is needed whole, to react.
+    cut = {name: _within(text, shares[name]) for name, text in texts.items()}
     return event._replace(
         **{name: cut[name] for name in plain},  # type: ignore[arg-type]
         actors=event.actors if cut["actors"] == texts["actors"] else (cut["actors"],),
         follows=event.follows if cut["follows"] == texts["follows"] else (cut["follows"],),
         react={name: cut[name] for name in event.react},
     )
+
+
+def _within(text: str, most: int) -> str:
+    if byte_size(text) <= most:
+        return text
+    return one_line(cut_middle(text, most, WHOLE_LIFE)) if most > _NOTE_BYTES else f"{first_bytes(text, most)}…"

@@ -46,23 +46,27 @@ def plan(file: ConfigFile, *, remove: bool) -> Change:
 def carry_out(change: Change, *, remove: bool) -> None:
     file, before, after = change
     try:
-        if not remove and before is not None and _is_worth_a_backup(file, before):
+        if before is not None and _is_worth_a_backup(file, before):
             replace_file(file.backup, before.encode(), PRIVATE_FILE)
         if after is None:
             file.path.unlink()
         else:
             make_folder(file.path.parent)
             replace_file(file.path, after.encode())
-        if remove and file.backup.exists() and (after is None or file.backup.read_bytes() == after.encode()):
+        if remove and after is not None and file.backup.exists() and file.backup.read_bytes() == after.encode():
             file.backup.unlink()
     except OSError as error:
         raise Refusal(f"{file.path} can't be written: {cause_of(error)}. Check its permissions.") from None
 
 
 def _is_worth_a_backup(file: ConfigFile, text: str) -> bool:
-    """Once it holds an entry of ours, an older backup is the better one, and a file that we made needs none."""
-    without_us = _edited(text, file.unregister)
-    return without_us == text or not (file.backup.exists() or without_us == file.unregister(file.register("")))
+    """Once it holds an entry of ours, an older backup is the better one, and a file that is all ours needs none."""
+    if _edited(text, file.unregister) == text:
+        return True
+    try:
+        return not file.backup.exists() and _edited(text, file.register) != file.register("")
+    except ValueError:
+        return True
 
 
 def _read(path: Path) -> str | None:

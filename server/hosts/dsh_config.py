@@ -22,11 +22,11 @@ def register(text: str, config: dict[str, Any]) -> str:
     # Node reads `C:` as a URL's scheme, and these characters as parts of one.
     needs_url = sys.platform == "win32" or any(character in str(PLUGIN) for character in "#?%")
     fields = {"name": PLUGIN.as_uri() if needs_url else str(PLUGIN), "config": config}
-    row = [f"- id: {NAME}", *(f"  {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())]
+    spelled = {key: json.dumps(value, ensure_ascii=False) for key, value in fields.items()}
+    if updated := _updated_in_place(text, spelled):
+        return updated
+    block = ["- insert:", f"    - id: {NAME}", *(f"      {key}: {value}" for key, value in spelled.items())]
     line_end = "\r\n" if "\r\n" in text else "\n"
-    block = ["- insert:", *(f"    {line}" for line in row)]
-    if line_end.join(block) + line_end in text and _our_row(text):
-        return text
     text = _in_block_style(unregister(text))
     if any(_field(row, "id") == NAME for _, rows in _insertions(text) for row in rows):
         raise ValueError(f"another row has the id {NAME}, from the old plugin or a plain registration: take it out")
@@ -49,6 +49,18 @@ def unregister(text: str) -> str:
     end = text.find("\n", last.end_mark.index - 1) + 1 or len(text)
     removed = text[:start] + text[end:]
     return removed if _root(removed) else removed + "[]\n"
+
+
+def _updated_in_place(text: str, spelled: dict[str, str]) -> str | None:
+    """So that our row keeps its place, and any key that the user gave it."""
+    found = _our_row(text)
+    row = (_field(found, "insert") or [found])[0]
+    nodes = [(node, spelled[key.value]) for key, node in (row.value if row else ()) if key.value in spelled]
+    if len(nodes) != len(spelled) or not all(isinstance(node, ScalarNode) or node.flow_style for node, _ in nodes):
+        return None
+    for node, value in reversed(nodes):
+        text = text[: node.start_mark.index] + value + text[node.end_mark.index :]
+    return text
 
 
 def _root(text: str) -> Any:

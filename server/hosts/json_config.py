@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,14 +10,15 @@ from inner_life.storage import jsontext
 from inner_life.storage.jsontext import Route
 
 NAME = "inner-life"
-_OUR_HOOK = re.compile(r"""inner-life(?:\.exe)?['"]* +'?hook\b""", re.IGNORECASE)
+_OUR_PROGRAM = re.compile(r"(^|/)inner-life(\.exe)?$", re.IGNORECASE)
 
 
 def register(text: str, server: dict[str, Any] | None, hooks: dict[str, dict[str, Any]]) -> str:
     """`hooks` has the handler for each event."""
     text = text if text.strip() else "{}\n"
-    for name, value in (server or {}).items():  # One by one, so that keys which the user added stay.
-        text = _set(text, ["mcpServers", NAME, name], value)
+    if server:
+        for name, value in merged(_at(text, ["mcpServers", NAME]), server).items():
+            text = _set(text, ["mcpServers", NAME, name], value)
     for event, handler in hooks.items():
         if ours := next((route for route in _our_hooks(text) if route[1] == event), None):
             text = _set(text, ours, _at(text, ours) | handler)
@@ -27,6 +29,19 @@ def register(text: str, server: dict[str, Any] | None, hooks: dict[str, dict[str
         else:
             raise ValueError(f'"{event}" should be a list')
     return text
+
+
+def merged(present: Any, server: dict[str, Any]) -> dict[str, Any]:
+    """Our entry, keeping the keys and variables that the user added to it."""
+    if present is None:
+        return server
+    if (
+        not isinstance(present, dict)
+        or not isinstance(present.get("env", {}), dict)
+        or {"url", "httpUrl"} & set(present)
+    ):
+        raise ValueError(f'it has another kind of server named "{NAME}"')
+    return present | server | ({"env": present.get("env", {}) | server["env"]} if "env" in server else {})
 
 
 def unregister(text: str) -> str:
@@ -70,5 +85,14 @@ def _our_hooks(text: str) -> Iterator[Route]:
         for number, group in enumerate(groups if isinstance(groups, list) else ()):
             handlers = group.get("hooks") if isinstance(group, dict) else None
             for place, handler in enumerate(handlers if isinstance(handlers, list) else ()):
-                if isinstance(handler, dict) and _OUR_HOOK.search(str(handler.get("command"))):
+                if isinstance(handler, dict) and _runs_our_hook(str(handler.get("command"))):
                     yield ["hooks", event, number, "hooks", place]
+
+
+def _runs_our_hook(command: str) -> bool:
+    """And nothing else first: a longer script is the user's."""
+    try:
+        words = shlex.split(command.removeprefix("& "))
+    except ValueError:
+        return False
+    return words[1:2] == ["hook"] and bool(_OUR_PROGRAM.search(words[0]))

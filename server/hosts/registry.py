@@ -21,8 +21,8 @@ _CLAUDE_STYLE_EVENTS = ("SessionStart", "UserPromptSubmit", "SubagentStart")
 class Host(NamedTuple):
     files: Callable[[Launch, Settings], list[ConfigFile]]
     next_step: str
-    has_no_folder: bool = False
-    """It doesn't start servers in the folder that the user works in."""
+    pins_folder: bool = False
+    """The folder that it would start us in is not reliably the character's."""
     expands: str = ""
     """A pattern of what it would take for a variable."""
 
@@ -93,17 +93,20 @@ _WAKE = "If the first reply isn't in character, say “wake up”."
 HOSTS = {
     "dsh": Host(_dsh, "Remove the three old plugins if you have them, restart DSH, and start a conversation{where}."),
     "claude-code": Host(
-        _claude_code, "Start claude in {workspace}, and approve the inner-life server.", expands=r"\$\{"
+        _claude_code,
+        "Start claude in {workspace}, and approve the inner-life server.",
+        pins_folder=True,
+        expands=r"\$\{",
     ),
     "codex": Host(_codex, "Start codex{where}, and trust the new hooks with /hooks. Until then it skips them."),
     "gemini": Host(_gemini, "Start gemini{where}, and say hello.", expands=r"\$[\w{]"),
-    "claude-desktop": Host(_claude_desktop, f"Quit Claude Desktop and open it again. {_WAKE}", has_no_folder=True),
-    "cursor": Host(_cursor, f"Restart Cursor. {_WAKE}", has_no_folder=True, expands=r"\$\{"),
+    "claude-desktop": Host(_claude_desktop, f"Quit Claude Desktop and open it again. {_WAKE}", pins_folder=True),
+    "cursor": Host(_cursor, f"Restart Cursor. {_WAKE}", pins_folder=True, expands=r"\$\{"),
 }
 
 
 def files_of(host: Host, settings: Settings) -> list[ConfigFile]:
-    launch = Launch.of(settings, pin_workspace=host.has_no_folder)
+    launch = Launch.of(settings, pin_workspace=host.pins_folder)
     for word in (launch.command, *launch.flags):
         if host.expands and re.search(host.expands, word):
             raise Refusal(f"This host would read the $ in {word} as a variable. Rename the folder.")

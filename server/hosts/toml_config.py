@@ -6,20 +6,24 @@ from typing import Any
 
 import tomlkit
 
-from inner_life.server.hosts.json_config import NAME
+from inner_life.server.hosts.json_config import NAME, merged
 
 _SERVERS = "mcp_servers"
+# Up to its last value. tomlkit would also take the comment that heads the next table.
+_OUR_TABLE = re.compile(
+    rf"""(?:^\r?\n)?^[ \t]*\[{_SERVERS}\.["']?{NAME}["']?[.\]].*\n?
+         (?:(?:[ \t]*(?:\#.*)?\r?\n)*+[ \t]*+[^\[\#\s].*\n?)*""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 def register(text: str, server: dict[str, Any]) -> str:
     ours = _servers(text).get(NAME)
-    if isinstance(ours, dict) and ours | server == ours:
+    if (server := merged(ours, server)) == ours:
         return text
     document: Any = tomlkit.parse(text)
     if ours is not None:
-        if not isinstance(ours, dict):
-            raise ValueError(f'"{NAME}" should be a table')
-        document[_SERVERS][NAME].update(server)
+        document[_SERVERS][NAME].update({key: value for key, value in server.items() if ours.get(key) != value})
         return _checked(text, tomlkit.dumps(document))
     if isinstance(document.get(_SERVERS), tomlkit.items.InlineTable):
         document[_SERVERS][NAME] = server
@@ -33,13 +37,11 @@ def register(text: str, server: dict[str, Any]) -> str:
 def unregister(text: str) -> str:
     if NAME not in _servers(text):
         return text
-    document: Any = tomlkit.parse(text)
-    # A comment that heads the next table is parsed as the end of ours.
-    comments = re.search(r"(?m)(?:^[ \t]*(?:#.*)?\r?\n)*\Z", tomlkit.dumps(document[_SERVERS][NAME]))
-    del document[_SERVERS][NAME]
-    removed = tomlkit.dumps(document)
-    if comments and "#" in comments[0] and (header := re.search(rf"(?m)^\[{_SERVERS}\.\"?{NAME}\b", text)):
-        removed = removed[: header.start()] + comments[0].lstrip("\r\n") + removed[header.start() :]
+    removed = _OUR_TABLE.sub("", text)
+    if NAME in _servers(removed):  # It is written inline.
+        document: Any = tomlkit.parse(removed)
+        del document[_SERVERS][NAME]
+        removed = tomlkit.dumps(document)
     return _checked(text, removed)
 
 
