@@ -54,7 +54,7 @@ def _names(value: Any) -> Any:
     if isinstance(value := _text(value), str):
         if value.lstrip().startswith("["):
             return _parsed(value)
-        return [name.strip() for name in re.split("[,，、]", value) if name.strip()]
+        return [name.strip() for name in re.split(r"[,，、]|\s(?=#)", value) if name.strip()]
     return value
 
 

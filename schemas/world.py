@@ -24,7 +24,9 @@ class Draft(Arguments):
 class WriteDay(Arguments):
     events: Annotated[list[Draft], MaybeJson]
     date: Day = "today"
-    world_summary: Text = Field("", description="The day's weather and mood, with no event given away")
+    world_summary: Text = Field(
+        "", description="The day's weather and mood, with no event given away. Added to any already there"
+    )
 
     @model_validator(mode="after")
     def _writes_something(self) -> Self:

@@ -23,8 +23,8 @@ class Stores(Character):
         )
         life = self.life if self.has("life") or self.has("world") else None
         # Several characters may share one diary folder, and each of these changes what their cache holds.
-        view = (os.path.realpath(settings.workspace), settings.persona_folder, settings.timezone, settings.follow_links)
-        name = f"recall-{digest(str((*view, bool(life))))[:16]}"
+        view = (settings.persona_folder, settings.named, settings.timezone, settings.follow_links, bool(life))
+        name = f"recall-{digest(f'{os.path.realpath(settings.workspace)} {view}')[:16]}"
         self.recollections = Recollections(life, self.persona, self.clock, self.layout.cache, name)
 
     def diary_problems(self) -> list[str]:

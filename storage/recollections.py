@@ -20,6 +20,7 @@ from inner_life.storage.watch import Watch
 
 _LIFE = "life:"
 _PASSAGE_CHARACTERS = 600
+_ITEM = re.compile(r"[-*+#]|\d+[.)、]")
 _HEADING = re.compile(r"#+\s[^\n]*")
 
 
@@ -28,7 +29,8 @@ def passages(markdown: str) -> Iterator[str]:
     passage = ""
     for paragraph in re.split(r"\n[ \t]*\n", markdown):
         for line in filter(str.strip, paragraph.split("\n")):
-            if len(passage) + len(line) > _PASSAGE_CHARACTERS and line[0] in "-*+#" and passage:
+            most = _PASSAGE_CHARACTERS * (1 if _ITEM.match(line) else 2)
+            if passage and len(passage) + len(line) > most:
                 yield passage.strip()
                 passage = ""
             passage += line + "\n"

@@ -19,7 +19,7 @@ def stamp_of(path: str | Path) -> Stamp | None:
     try:
         status = os.stat(path)
     except (FileNotFoundError, NotADirectoryError):
-        return None
+        return (0,) if os.path.islink(path) else None  # A link to nothing, such as an unplugged drive, is a fault.
     except OSError:
         return (time.time_ns(),)  # Whoever reads it will report the cause.
     modified, changed = status.st_mtime_ns, status.st_ctime_ns

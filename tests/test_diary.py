@@ -113,13 +113,13 @@ def test_a_day_as_people_save_it(home, saved, name):
 def test_older_and_odd_headers_hide_nothing(home):
     home.put_day(
         "2026-10-01",
-        "# 2026-10-01\nLoose words\n**18:32**（calm）one\n** 18:40 **(odd)\ntwo\n## Shopping\n"
+        "# 2026-10-01\nLoose words\n**18:32**（calm (very)）one\n** 18:40 **(odd)\ntwo\n## Shopping\n"
         "**19:00**\nthree\n## 20:00 · dream · #x\nfour",
     )
     entries = home.open().call("inner_read", date="2026-10-01")["entries"]
     assert [(entry["at"], entry["kind"], entry["mood"], entry["text"]) for entry in entries] == [
         ("00:00", "note", "", "Loose words"),
-        ("18:32", "diary", "calm", "one"),
+        ("18:32", "diary", "calm (very)", "one"),
         ("18:40", "diary", "odd", "two\n## Shopping"),
         ("19:00", "diary", "", "three"),
         ("20:00", "note", "", "four"),
@@ -190,3 +190,20 @@ def test_the_index_keeps_the_newest_rows(home):
         assert min(number + 1, 8) <= len(rows) <= 10
         assert json.loads(rows[-1])["head"] == str(number)
     assert client.call("inner_stats")["entries"] == 40
+
+
+def test_a_link_to_an_unplugged_drive_is_not_an_empty_diary(home):
+    page = home.put_entries("2026-10-01", "x")
+    page.unlink()
+    page.symlink_to(home.root / "unplugged")
+    assert "can't be read" in home.open().refused("inner_read", date="2026-10-01")
+    client = home.open(dir=str(page))
+    assert "can't be listed" in client.refused("inner_read")
+    assert "link to a missing one" in client.refused("inner_write", text="x")
+
+
+def test_the_briefing_knows_of_todays_page_without_the_salt(home):
+    client = home.open()
+    client.call("inner_write", text="x")
+    (home.diary / ".salt").unlink()
+    assert "You have written in your diary today" in client.text("wake_up")

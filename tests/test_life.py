@@ -164,3 +164,9 @@ def test_reacting_changes_nothing_else(home):
         assert os.name != "posix" or stat.S_IMODE(path.stat().st_mode) == 0o640
 
     check()
+
+
+def test_the_newest_of_an_id_goes_by_time_and_not_by_folder(home):
+    home.put_events("261013", [{"id": "a", "time": "2026-10-14 11:00", "title": "Later"}])
+    home.put_events("261014", [{"id": "a", "time": "08:00", "title": "Earlier"}])
+    assert home.open().call("life_react", eventId="a", feeling="x")["eventTitle"] == "Later"

@@ -179,3 +179,18 @@ def test_an_idle_server_stops_watching(client, monkeypatch):
     (watcher,) = [thread for thread in set(threading.enumerate()) - before if thread.name == "inner-life watch"]
     watcher.join(20)
     assert not watcher.is_alive()
+
+
+def test_a_file_that_only_another_server_saw_is_forgotten_once_deleted(home, client, monkeypatch):
+    monkeypatch.setattr("inner_life.storage.search.index._COMPARE_SECONDS", 0)
+    assert client.snippets("pelican") == []
+    page = home.put_entries("2020-01-01", "pelican")
+    assert home.open().snippets("pelican") == ["pelican"]
+    page.unlink()
+    assert client.snippets("pelican") == []
+
+
+@pytest.mark.parametrize("mark", ["‼️", "？", "…"])
+def test_marks_that_folding_respells_are_found(home, mark):
+    home.put_entries("2026-09-01", f"真的{mark}", "plain")
+    assert home.open().snippets(mark) == [f"真的{mark}"]

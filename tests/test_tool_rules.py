@@ -53,6 +53,7 @@ def test_an_unknown_argument_or_tool_is_refused_by_name(home):
         ({"kind": "", "mood": "", "tags": ""}, ("diary", "", [])),
         ({"kind": "null", "mood": "null", "tags": "null"}, ("diary", "null", [])),
         ({"kind": " JOY", "tags": "a, b，丙"}, ("joy", "", ["a", "b", "丙"])),
+        ({"tags": "#a #b"}, ("diary", "", ["a", "b"])),
         ({"mood": 7, "tags": '["#a", 2026]'}, ("diary", "7", ["a", "2026"])),
     ],
 )
@@ -98,7 +99,17 @@ def test_dates(home):
         "2026-10-14",
         "2026-10-13",
     ]
-    for bad in ("2026-02-30", "03/04/2026", "2026-09", "0", 0, "tomorrow", "2026-09-05 nonsense", "../x"):
+    for bad in (
+        "2026-02-30",
+        "03/04/2026",
+        "2026-09",
+        "0",
+        0,
+        "tomorrow",
+        "2026-09-05 nonsense",
+        "../x",
+        f"2026-10-14 10:00{' ' * 10**6}x",
+    ):
         assert "is not a date" in client.refused("inner_read", date=bad)
 
 

@@ -128,3 +128,28 @@ def test_the_dice_vary_and_the_brief_fits_its_budget(home):
     assert 9000 < max(len(brief.encode()) for brief in briefs) <= 11_000
     assert len({str(json.loads(brief)["dice"]) for brief in briefs}) > 1
     assert all(json.loads(briefs[0])[part] for part in ("setting", "recent", "cast", "openIntentions", "guidance"))
+
+
+def test_a_summary_is_added_to_and_never_replaced(home):
+    home.put_events("261014", [], world_summary="Fog.")
+    client = home.open()
+    for _ in range(2):
+        client.call("world_write_day", events=[], worldSummary="Sleet later.")
+        assert client.call("life_context")["worldSummary"] == "Fog. Sleet later."
+
+
+@pytest.mark.parametrize("bullet", ["- ", "1. ", ""])
+def test_recall_tells_apart_the_lines_of_a_long_list(home, bullet):
+    lines = ["Ferro likes plums", *["Nothing of note happened"] * 200, "Mara hates plums"]
+    home.put("openclaw/MEMORY.md", "\n".join(bullet + line for line in lines))
+    assert len(home.open().snippets("plums", "recall")) == 2
+
+
+def test_an_unnamed_server_leaves_a_persona_at_the_root_alone(home, monkeypatch):
+    home.put("SOUL.md", "At the root.")
+    home.put("MEMORY.md", "Plums.")
+    monkeypatch.chdir(home.workspace)
+    named, unnamed = home.open(), home.open(workspace=None)
+    for client, found in ((named, ["Plums."]), (unnamed, []), (named, ["Plums."])):
+        assert client.snippets("plums", "recall") == found
+    assert "would hide the SOUL.md" in unnamed.refused("persona_remember", text="x")

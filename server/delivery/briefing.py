@@ -14,6 +14,7 @@ from inner_life.storage.text import byte_size, counted, cut_middle, first_bytes
 UNLIMITED = 1 << 60
 _SOUL_WEIGHT, _EVENTS_WEIGHT = 4, 3
 _MOST_INTENTIONS = 10
+_SMALLEST_EVENT = 30
 
 
 class Life(NamedTuple):
@@ -66,27 +67,37 @@ def render(contents: Contents, clock: Clock, budget: int, least_cost: Callable[[
             ]
         return "\n\n".join(filter(None, [*blocks, contents.closing]))
 
-    whole = assemble(contents.sections, life.summary, life.events, intentions)
-    if byte_size(whole) <= budget and sum(map(least_cost, life.events)) + byte_size(life.summary) <= budget:
-        return Delivery(whole, life.summary, dict(enumerate(life.events)))
+    if len(life.events) <= budget // _SMALLEST_EVENT:
+        whole = assemble(contents.sections, life.summary, life.events, intentions)
+        if byte_size(whole) <= budget and sum(map(least_cost, life.events)) + byte_size(life.summary) <= budget:
+            return Delivery(whole, life.summary, dict(enumerate(life.events)))
 
     room = budget - byte_size(assemble(dict.fromkeys(contents.sections, "."), "", [], []))
-    # An event too large for any one delivery would otherwise wait for ever.
-    largest = max(room if contents.is_news and not contents.sections else budget * 3 // 4, 0)
-    events = [_fitted(event, largest, cost) for event in life.events]
+    # An event too large for any one delivery is cut, or it would wait for ever.
+    others = (
+        sum(map(byte_size, contents.sections.values())) + sum(map(_line_cost, intentions)) + byte_size(life.summary)
+    )
+    largest = max(room - others, budget * 3 // 4 if contents.sections else room * 3 // 4, 0)
+    events: list[tuple[int, Event]] = []
+    wanted = 0
+    for place in reversed(range(len(life.events))):
+        if wanted > 2 * budget:
+            break
+        events.insert(0, (place, _fitted(life.events[place], largest, cost)))
+        wanted += cost(events[0][1])
     claims: dict[object, Claim] = {
         section: Claim(byte_size(text), _SOUL_WEIGHT if section.key == "soul" else 1)
         for section, text in contents.sections.items()
     }
     claims["summary"] = Claim(byte_size(life.summary))
-    claims["events"] = Claim(sum(map(cost, events)), _EVENTS_WEIGHT)
+    claims["events"] = Claim(wanted, _EVENTS_WEIGHT)
     claims["intentions"] = Claim(sum(map(_line_cost, intentions)))
 
     # Lists are taken in whole items, so each hands back what it can't use.
     meant = latest_that_fit(intentions, share_out(room, claims)["intentions"], _line_cost)
     room -= sum(map(_line_cost, meant))
     del claims["intentions"]
-    chosen = dict(latest_that_fit(list(enumerate(events)), share_out(room, claims)["events"], lambda e: cost(e[1])))
+    chosen = dict(latest_that_fit(events, share_out(room, claims)["events"], lambda e: cost(e[1])))
     room -= sum(map(cost, chosen.values()))
     del claims["events"]
     shares = share_out(room, claims)

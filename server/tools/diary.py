@@ -8,6 +8,7 @@ from inner_life.server.tools.tool import Call, Tool
 from inner_life.storage.diary.days import read_page
 from inner_life.storage.diary.format import render_day, summary
 from inner_life.storage.diary.writer import Receipt
+from inner_life.storage.errors import Refusal
 from inner_life.storage.search import engine
 from inner_life.storage.search.documents import Scope
 from inner_life.storage.text import byte_size, encodable
@@ -43,6 +44,8 @@ def _amend(call: Call, given: models.Amend) -> models.Receipt:
 def _read(call: Call, given: models.Read) -> models.Page:
     day = call.stores.clock.parse_day(given.date)
     page = read_page(day, paths := call.stores.days.paths(day))
+    if not paths and (unlisted := call.stores.days.problems()):
+        raise Refusal(unlisted[0])
     matching = [entry for entry in page.entries if given.kind in (None, entry.kind)]
     entries = [models.Entry(**entry._asdict()) for entry in matching[-given.limit :]]
     return models.Page(

@@ -31,9 +31,9 @@ def read_page(day: date, paths: list[str]) -> Page:
                 raise Refusal(f"The diary's page for {day} is not a regular file. Ask its owner to repair it.")
             with open(path, "rb") as file:
                 text, intact = decode(file.read())
-        except FileNotFoundError:
-            continue
         except OSError as error:
+            if isinstance(error, FileNotFoundError) and not os.path.islink(path):
+                continue
             raise Refusal(
                 f"The diary's page for {day} can't be read ({cause_of(error)}). Check its permissions."
             ) from None

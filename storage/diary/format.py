@@ -16,7 +16,7 @@ _HEAD_CHARACTERS = 60
 
 _CLOCK = r"([01]?[0-9]|2[0-3])[:：]([0-5][0-9])(?::[0-5][0-9])?(?![0-9])(?:[ \t]?([AaPp])[Mm]\b)?"
 _HEADER = re.compile(rf"^(?:##[ \t]+{_CLOCK}|\*\*[ \t]*{_CLOCK}[ \t]*\*\*)(.*)", re.MULTILINE)
-_OLDER_MOOD = re.compile(r"[ \t]*[（(]([^）)]*)[）)]")
+_OLDER_MOOD = re.compile(r"[ \t]*+(?:（([^（）]*)）|\(([^()]*)\)|[（(]([^）)]*)[）)])")
 # The plugin's JavaScript also starts a line after U+2028 and U+2029.
 _LINE_START = r"(?:^|(?<=[\u2028\u2029]))"
 _HEADER_LIKE = r"(?=\\*+(?:##[ \t]|\*\*\s*+\d{1,2}[:：]\d\d(?::\d\d)?\s*+(?:[AaPp][Mm]\s*+)?\*\*))"
@@ -99,7 +99,11 @@ def _entry(header: re.Match[str], body: str) -> Entry:
     if older:
         mood = _OLDER_MOOD.match(rest)
         return Entry(
-            at, "diary", mood[1].strip() if mood else "", (), (rest[mood.end() if mood else 0 :] + body).strip()
+            at,
+            "diary",
+            "".join(mood.groups("")).strip() if mood else "",
+            (),
+            (rest[mood.end() if mood else 0 :] + body).strip(),
         )
 
     stray, *labels = (part.strip() for part in rest.split("·"))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from inner_life.storage.clock import date_in_name
 from inner_life.storage.durable import PRIVATE_FILE, PRIVATE_FOLDER, make_folder, replace_file
+from inner_life.storage.errors import Refusal
 from inner_life.storage.text import decode, digest
 from inner_life.storage.workspace import is_within
 
@@ -31,6 +32,8 @@ class Layout:
     def create(self) -> None:
         if self.root.is_dir():
             return
+        if os.path.lexists(self.root) and not self.root.is_dir():
+            raise Refusal("The diary's place is not a folder, or is a link to a missing one. Its owner can mend it.")
         make_folder(self.root, PRIVATE_FOLDER)
         if is_within(self.root, self._workspace):
             replace_file(self.root / ".gitignore", b"*\n", PRIVATE_FILE)
@@ -66,6 +69,8 @@ class Layout:
         return [self._plain(day), self._hashed(day, salt)] if salt else [self._plain(day)]
 
     def has_page(self, day: date) -> bool:
+        if self._hidden and not self.salt() and any(self.root.glob(f"*/*/{day}.md")):
+            return True
         return any(map(os.path.exists, self.expected(day)))
 
     def _plain(self, day: date) -> str:

@@ -14,7 +14,7 @@ MAX_FILE_BYTES = 8 * MIB
 MAX_NESTING = 100
 REACTION_FIELDS = ("feeling", "thought", "action")
 
-_OFFSET = r"(?:UTC|GMT)?\s*([+-])(\d{1,2})(?::?([0-5]\d))?"
+_OFFSET = r"(?:UTC|GMT)?\s*+([+-])(\d{1,2})(?::?([0-5]\d))?"
 
 
 class Event(NamedTuple):

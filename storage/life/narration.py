@@ -45,6 +45,8 @@ def write_day(life: LifeFolders, day: date, drafts: Sequence[Draft], summary: st
                 ids[identity] = f"{prefix}{number:03}"
                 added.append({"id": ids[identity], **draft, "time": time.isoformat(), "react": None})
             answer.append(ids[identity])
+        if summary and (old := written[0].summary):
+            summary = None if summary in old else summary if old in summary else f"{old} {summary}"
         if (changed := _with(text, document, added, summary)) != text:
             save(life, path, changed)
     return answer

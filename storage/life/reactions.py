@@ -9,7 +9,7 @@ from inner_life.storage.errors import Refusal
 from inner_life.storage.life.editing import events_route, open_document, save
 from inner_life.storage.life.events import Event, key_in, read_day
 from inner_life.storage.life.folders import Folder, LifeFolders
-from inner_life.storage.life.window import past_events
+from inner_life.storage.life.window import LOOK_BACK, past_events
 from inner_life.storage.text import one_line
 
 _SUGGESTED_IDS = 8
@@ -18,11 +18,15 @@ _SUGGESTED_IDS = 8
 def find_past(life: LifeFolders, event_id: str, day: date | None = None) -> tuple[Folder, Event] | None:
     """The newest event with that id that has happened, on `day` if one is given."""
     horizon = life.horizon()
+    newest: tuple[Folder, Event] | None = None
     for folder in reversed(life.all()):
+        if newest and newest[0].day - folder.day > LOOK_BACK:
+            break
         for event in reversed(past_events(life.read([folder]), horizon)):
-            if event.id == event_id and day in (None, life.clock.local(event.time).date(), folder.day):
-                return folder, event
-    return None
+            is_wanted = event.id == event_id and day in (None, life.clock.local(event.time).date(), folder.day)
+            if is_wanted and (not newest or event.time > newest[1].time):
+                newest = folder, event
+    return newest
 
 
 def react(life: LifeFolders, event_id: str, fields: Mapping[str, str], day: date | None) -> Event:

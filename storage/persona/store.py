@@ -80,6 +80,8 @@ class PersonaStore:
         path = self.memory_file() if lasting else any_case(self.notes_folder(), f"{today}.md")
         name = path.relative_to(folder).as_posix()
         self.boundary.require(path)
+        if not folder.exists() and any_case(self._workspace_root, "SOUL.md").exists():
+            raise Refusal("A new persona folder would hide the SOUL.md at the root. Its owner can pass --workspace.")
         make_folder(path.parent)
         with locked(folder):
             if (path.stat().st_size if path.exists() else 0) + byte_size(paragraph) + 3 > MAX_TEXT_FILE:
@@ -89,7 +91,7 @@ class PersonaStore:
 
     def _read(self, path: Path, problems: list[str]) -> str:
         try:
-            text, problem = self._files.get(path) or ("", f"{self.boundary.name_of(path)}: a link to nothing.")
+            text, problem = self._files.get(path) or ("", "")
         except Refusal as refusal:
             text, problem = "", str(refusal)
         if problem:

@@ -81,9 +81,10 @@ class Finder:
 
     def fragments(self) -> Pool:
         """Documents in which a word of the query is part of a longer one, or which hold its bare punctuation."""
-        if not self._query.words:
-            return self._pool(self._scan("text || ' ' || labels", self._query.literal), {})
         found: list[Candidate] = []
+        if not self._query.words:
+            spellings = {self._query.typed, self._query.literal}
+            found = [each for spelling in spellings for each in self._scan("text || ' ' || labels", spelling)]
         for fragment in self._query.fragments[:8]:
             rows = self._database.execute(
                 "SELECT word FROM vocabulary WHERE instr(word, ?) LIMIT ?", (fragment, _MOST_WORDS_FOR_A_FRAGMENT)

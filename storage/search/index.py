@@ -18,6 +18,7 @@ T = TypeVar("T")
 # Short enough that other processes get their turn, and that an interrupted build loses little.
 _BATCH_SECONDS = 0.4
 _WORTH_REPORTING = 20
+_COMPARE_SECONDS = 4
 
 
 def _stamp(files: Files) -> str:
@@ -31,6 +32,7 @@ class SearchIndex:
         self._watch = watch
         self._load = load
         self._in_step_with: int | None = None
+        self._writes_by_others, self._compared_at = 0, 0.0
         self.problems: list[tuple[str, str]] = []
         """The key and trouble of some units that didn't load cleanly, as of the last question."""
 
@@ -51,7 +53,12 @@ class SearchIndex:
         birth = tables.birth(database)
         in_step, self._in_step_with = self._in_step_with == birth, None  # Until the changes are stored.
         changes = self._watch.take_changes()
+        (writes_by_others,) = database.execute("PRAGMA data_version").fetchone()
+        # Another process may have stored a file that came and went without our seeing it.
+        if writes_by_others != self._writes_by_others and not 0 <= time.time() - self._compared_at < _COMPARE_SECONDS:
+            in_step = False
         if not in_step:
+            self._writes_by_others, self._compared_at = writes_by_others, time.time()
             # In this order, a key that is stored but not found is gone, rather than just written by someone else.
             stored = tables.stored_stamps(database)
             found = self._watch.everything(survey=bool(stored.keys() - self._watch.everything().keys()))

@@ -21,6 +21,7 @@ _CHINESE_MONTH = re.compile(f"({'|'.join(reversed(_CHINESE_MONTHS))})月")
 class Query:
     def __init__(self, text: str) -> None:
         folded = fold(text)
+        self.typed = text.strip()
         self.literal = " ".join(folded.split())
         self.words = tokenize(folded)[0]
         parts = [(piece, is_run) for _, piece, is_run in pieces(folded)]
