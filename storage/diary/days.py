@@ -64,8 +64,8 @@ class Days:
     def paths(self, day: date) -> list[str]:
         return [path for path, _ in self._files_now(day, self.watch.files_of(day.isoformat()))]
 
-    def pages(self, first: date | None = None, last: date | None = None, *, reverse: bool = False) -> Iterator[Page]:
-        for day, paths in self.between(first, last, reverse=reverse):
+    def pages(self, first: date | None, last: date | None) -> Iterator[Page]:
+        for day, paths in self.between(first, last):
             yield read_page(day, paths)
 
     def between(self, first: date | None, last: date | None, *, reverse: bool = False) -> list[tuple[date, list[str]]]:

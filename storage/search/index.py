@@ -46,9 +46,6 @@ class SearchIndex:
 
         return self._database.run(work)
 
-    def close(self) -> None:
-        self._database.close()
-
     def _catch_up(self, database: sqlite3.Connection, progress: Progress) -> None:
         birth = tables.birth(database)
         in_step, self._in_step_with = self._in_step_with == birth, None  # Until the changes are stored.

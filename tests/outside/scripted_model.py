@@ -25,7 +25,7 @@ class ScriptedModel(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.requests, self.calls = [], []
+        self.requests, self.calls, self.subagent_calls = [], [], []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def __exit__(self, *_):
@@ -40,7 +40,10 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(request)
-        call = self.server.calls.pop(0) if self.server.calls else None
+        # A sub-agent asks at the same time as its parent, so it has a queue of its own.
+        is_subagent = "subagent" in self.headers.get("x-codex-turn-metadata", "")
+        calls = self.server.subagent_calls if is_subagent else self.server.calls
+        call = calls.pop(0) if calls else None
         number = len(self.server.requests)
         speak = _chat if "chat/completions" in self.path else _responses if "responses" in self.path else _gemini
         body = "".join(f"data: {json.dumps(event)}\n\n" for event in speak(call, number))

@@ -82,3 +82,15 @@ def test_the_briefing_comes_first_and_then_only_news(host, write, named, wren, m
     assert "characters cut" not in first
     assert (first.count("A-KITE"), second.count("A-KITE")) == (0, 1)
     assert any("海豹 stayed".encode() in data for data in contents(wren.workspace).values())
+
+
+def test_a_codex_subagent_is_shared(wren, model, codex):
+    run("connect", "codex")
+    model.calls += [("multi_agent_v1.spawn_agent", {"message": "THE-ERRAND"}), ("exec_command", {"cmd": "sleep 8"})]
+    model.subagent_calls += [("mcp__inner_life.inner_stats", {}), ("mcp__inner_life.wake_up", {})]
+    requests = codex(wren.workspace)
+    child = [request for request in requests if "my first words" not in request]
+    assert "SOUL-OF-WREN" in child[0]
+    assert "inner_stats is not for a sub-agent" in child[-1]
+    assert "PRIVATE-MEMORY" not in child[-1]
+    assert child[-1].count("SOUL-OF-WREN") == 2
