@@ -9,9 +9,6 @@ from inner_life.schemas.base import Arguments, Record
 
 
 class _Lean(GenerateJsonSchema):
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
         if self.mode == "serialization" or not schema.get("default"):
             # An empty default says nothing, and a field that is None is simply absent.

@@ -43,7 +43,7 @@ class InnerLife(MCPServer[Any]):
 
     def __init__(self, settings: Settings, *, hooked: bool = False, clock: Clock | None = None) -> None:
         self._stores = Stores(settings, clock)
-        self._shared = settings.audience == "shared"
+        self._shared = settings.shared
         self._tools = offered(settings.toolsets, shared=self._shared)
         super().__init__(
             "inner-life",

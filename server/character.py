@@ -33,6 +33,10 @@ class Character:
     def has(self, toolset: str) -> bool:
         return toolset in self.settings.toolsets
 
+    def has_past(self) -> bool:
+        """Whether its past events count, in `recall` and in an export."""
+        return self.has("life") or self.has("world")
+
     def vet_diary(self) -> None:
         """A stranger's checkout may bring a diary whose links would have us read or write the user's own files."""
         if self._diary_is_trusted:

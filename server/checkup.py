@@ -14,8 +14,9 @@ from inner_life.storage.diary.days import read_page
 from inner_life.storage.errors import Refusal
 from inner_life.storage.life.folders import EVENTS_NAME
 from inner_life.storage.life.history import read_setting
-from inner_life.storage.life.window import LOOK_BACK
+from inner_life.storage.life.window import LOOK_BACK, read_window
 from inner_life.storage.persona.sections import SECTIONS
+from inner_life.storage.persona.store import NOTE_WAS_CUT
 from inner_life.storage.text import byte_size, counted, encodable
 from inner_life.storage.workspace import any_case
 
@@ -26,23 +27,24 @@ class Finding(NamedTuple):
 
 
 def check_persona(stores: Stores) -> Iterator[Finding]:
-    shared, folder = stores.settings.audience == "shared", stores.persona.folder()
-    persona = stores.persona.load(shared=shared)
+    shared, folder = stores.settings.shared, stores.persona.folder()
+    courier = Courier(stores, shared=shared)
+    persona = courier.persona
     yield Finding(f"in {folder}")
     for section in SECTIONS:
         if text := persona.texts.get(section):
             yield Finding(f"{section.file}: loads, {counted(byte_size(text), 'byte')}")
-        elif any_case(folder, section.file.rstrip("/")).exists():
+        elif any_case(folder, section.name).exists():
             why = {"daily": "no dated note", "heartbeat": "idle"}.get(section.key, "nothing to load")
             yield Finding(f"{section.file}: skipped, {'not for this audience' if section.private and shared else why}")
     if not persona.texts and any_case(stores.settings.workspace, "SOUL.md").exists() and not stores.settings.named:
         yield Finding("SOUL.md at the workspace's root loads only if you pass --workspace")
     elif not persona.texts:
         yield Finding("nothing loads; `inner-life init DIR` makes a starter")
-    if "the whole note is" in "".join(text for section, text in persona.texts.items() if section.key == "daily"):
+    if any(section.key == "daily" and NOTE_WAS_CUT in text for section, text in persona.texts.items()):
         yield Finding(f"a daily note is cut to daily_note_bytes ({stores.settings.daily_note_bytes:,})")
     for route, default in (("the hook", HOOK_BUDGET), ("wake_up", TOOL_BUDGET)):
-        briefing = Courier(stores, shared=shared).preview(budget := stores.settings.budget or default)
+        briefing = courier.preview(budget := stores.settings.budget or default)
         if cut := [section.file for section, text in persona.texts.items() if text not in briefing]:
             yield Finding(f"cut in {route}, unless connect raised its budget of {budget:,} bytes: {', '.join(cut)}")
     yield from (Finding(problem, True) for problem in persona.problems)
@@ -71,7 +73,7 @@ def check_life(stores: Stores) -> Iterator[Finding]:
     for name in sorted(os.listdir(life.root)):
         if not date_in_name(name) and any_case(life.root / name, EVENTS_NAME).exists():
             yield Finding(f".life/{encodable(name)}: skipped, its name is not a date")
-    in_window = len(Courier(stores, shared=True, part="life").window.events)
+    in_window = len(read_window(life, stores.settings.window_hours).events)
     yield Finding(f"{counted(events, 'event')} on {counted(len(folders), 'day')}, {in_window} in the window")
     if problem := read_setting(life)[1]:
         yield Finding(problem, True)

@@ -65,7 +65,7 @@ def serve_http(server: MCPServer[Any], host: str, port: int, allowed: list[str],
     except (OSError, OverflowError) as error:
         cause = cause_of(error) if isinstance(error, OSError) else "no such port"
         raise Refusal(f"Can't listen on {address}:{port}: {cause}. Choose another --host or --port.") from None
-    # Accepted sockets inherit this. Without it, each reply waits 40 ms for an acknowledgement.
+    # Accepted sockets inherit this. Without it, a reply can wait for a delayed acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     url = f"http://{address}:{listener.getsockname()[1]}"
     print(f"inner-life: serving {url}/mcp and {url}/sse", file=sys.stderr, flush=True)

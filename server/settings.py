@@ -43,6 +43,10 @@ class Settings(NamedTuple):
         return self.sources["workspace"] != DEFAULT
 
     @property
+    def shared(self) -> bool:
+        return self.audience == "shared"
+
+    @property
     def persona_folder(self) -> Path:
         return Path(os.path.normpath(self.workspace / self.persona_subdir))
 

@@ -21,7 +21,7 @@ class Stores(Character):
         self.writer = DiaryWriter(
             self.layout, self.days, self.clock, max_bytes=settings.max_bytes, index_limit=settings.index_limit
         )
-        life = self.life if self.has("life") or self.has("world") else None
+        life = self.life if self.has_past() else None
         # Several characters may share one diary folder, and each of these changes what their cache holds.
         view = (settings.persona_folder, settings.named, settings.timezone, settings.follow_links, bool(life))
         name = f"recall-{digest(f'{os.path.realpath(settings.workspace)} {view}')[:16]}"

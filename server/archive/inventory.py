@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from inner_life.server.character import Character
 from inner_life.server.settings import FILE_NAME
+from inner_life.storage.diary.layout import CACHE_NAME
 from inner_life.storage.durable import LOCK_NAME, TEMPORARY_SUFFIX
 from inner_life.storage.errors import Refusal, cause_of
 from inner_life.storage.persona.sections import SECTIONS
@@ -27,7 +28,7 @@ class Member(NamedTuple):
 
 def is_disposable(name: str) -> bool:
     """Derived, or the litter of a writer or a file manager."""
-    return name in (LOCK_NAME, ".cache", ".git", ".DS_Store", "Thumbs.db") or name.endswith(TEMPORARY_SUFFIX)
+    return name in (LOCK_NAME, CACHE_NAME, ".git", ".DS_Store", "Thumbs.db") or name.endswith(TEMPORARY_SUFFIX)
 
 
 def take_inventory(character: Character, skipped: list[str]) -> list[Member]:
@@ -35,7 +36,7 @@ def take_inventory(character: Character, skipped: list[str]) -> list[Member]:
     workspace, persona, diary = character.life.workspace, character.persona.folder(), character.layout.root
     persona_tops = [persona]
     if is_within(workspace.root, persona):  # Then the folder holds much that is no persona.
-        persona_tops = [any_case(persona, section.file.rstrip("/")) for section in SECTIONS]
+        persona_tops = [any_case(persona, section.name) for section in SECTIONS]
     parts = [
         ("diary", diary, [diary], Workspace(diary, follow_links=True)),
         ("life", character.life.root, [character.life.root], workspace),
@@ -44,7 +45,7 @@ def take_inventory(character: Character, skipped: list[str]) -> list[Member]:
     ]
     if is_within(workspace.root, diary):
         parts.append(parts.pop(0))
-    if not persona.exists() and any_case(workspace.root, "SOUL.md").exists():
+    if character.persona.is_overlooked():
         skipped.append("SOUL.md: skipped. A persona at the workspace's root counts only if you pass --workspace.")
     members: dict[Path, Member] = {}
     for part, root, tops, boundary in parts:

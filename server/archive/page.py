@@ -100,7 +100,7 @@ def _prose(text: str) -> Markup:
 def _life_days(character: Character, first: date, last: date, report: Callable[[str], object]) -> dict[date, Day]:
     life, days = character.life, dict[date, Day]()
     try:
-        folders = life.all() if character.has("life") or character.has("world") else []
+        folders = life.all() if character.has_past() else []
     except Refusal as refusal:
         report(str(refusal))
         folders = []

@@ -13,13 +13,13 @@ from inner_life.server.archive.checking import Backup
 from inner_life.server.archive.inventory import walk
 from inner_life.server.settings import FILE_NAME, Settings, load_settings
 from inner_life.storage import durable
-from inner_life.storage.diary.layout import INDEX_NAME
+from inner_life.storage.diary.layout import GITIGNORE_NAME, INDEX_NAME, hide_from_git
 from inner_life.storage.errors import Refusal
 from inner_life.storage.search.documents import Progress
 from inner_life.storage.workspace import Workspace, is_within
 
 Plan = dict[Path, zipfile.ZipInfo]
-_DERIVED = (".gitignore", INDEX_NAME)
+_DERIVED = (GITIGNORE_NAME, INDEX_NAME)
 
 
 def settle_destination(backup: Backup, flags: Mapping[str, Any]) -> Settings:
@@ -108,9 +108,8 @@ def _write(archive: zipfile.ZipFile, plan: Plan, settings: Settings, progress: P
             with archive.open(info) as saved, durable.replacing(path, mode) as file:
                 shutil.copyfileobj(saved, file)
             progress(done, len(plan))
-        ignore = settings.dir / ".gitignore"
-        if settings.dir in made and is_within(settings.dir, settings.workspace) and not ignore.exists():
-            durable.replace_file(ignore, b"*\n", durable.PRIVATE_FILE)
+        if settings.dir in made:
+            hide_from_git(settings.dir, settings.workspace)
     except BaseException:
         for path in reversed(made):
             with suppress(OSError):

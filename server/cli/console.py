@@ -41,7 +41,7 @@ def warn(message: str) -> None:
 
 def require_diary(character: Character) -> None:
     character.vet_diary()
-    if (settings := character.settings).audience == "shared":
+    if (settings := character.settings).shared:
         raise Refusal(f"The shared audience (from {settings.sources['audience']}) has no diary. Run this as its owner.")
 
 
@@ -49,7 +49,7 @@ def output_path(name: str, settings: Settings) -> Path:
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise Refusal(f"{path} can't be written: name a regular file in a folder that exists.")
-    names = (FILE_NAME, ".life", *(section.file.rstrip("/") for section in SECTIONS))
+    names = (FILE_NAME, ".life", *(section.name for section in SECTIONS))
     for own in (settings.dir, settings.persona_folder, *(any_case(settings.workspace, name) for name in names)):
         if is_within(path, own) and not is_within(settings.workspace, own):
             raise Refusal(f"{path} is among the character's own files. Choose a place outside them.")

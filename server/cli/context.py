@@ -10,7 +10,7 @@ from inner_life.server.settings import CONTEXT_BUDGET, load_settings
 
 def run(arguments: Namespace) -> None:
     settings = load_settings(vars(arguments))
-    courier = Courier(Character(settings), shared=settings.audience == "shared", part=arguments.part)
+    courier = Courier(Character(settings), shared=settings.shared, part=arguments.part)
     if arguments.part and not courier.has_anything():
         return
     if text := courier.preview((settings.budget or CONTEXT_BUDGET) - len("\n")):

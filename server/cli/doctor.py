@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
     problems = unknown_variables()
     for toolset, check in (("persona", check_persona), ("life", check_life), ("diary", check_diary)):
         print(f"\n{toolset.capitalize()}")
-        if not stores.has(toolset) or (toolset == "diary" and settings.audience == "shared"):
+        if not stores.has(toolset) or (toolset == "diary" and settings.shared):
             print("  off")
             continue
         for finding in check(stores):

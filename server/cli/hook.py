@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> None:
     if not (turn := read_payload(sys.stdin.buffer.read())):
         return
     settings = load_settings(vars(arguments), turn.cwd)
-    courier = Courier(Character(settings), shared=turn.is_subagent or settings.audience == "shared", part=turn.part)
+    courier = Courier(Character(settings), shared=turn.is_subagent or settings.shared, part=turn.part)
     if not courier.has_anything():
         return
     if text := courier.push(turn.conversation, settings.budget or HOOK_BUDGET, afresh=turn.afresh):

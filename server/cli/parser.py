@@ -8,6 +8,7 @@ from inner_life.server import version
 from inner_life.server.setting_keys import KEYS, switch
 from inner_life.storage.errors import Refusal
 
+# The keys of the host registry, which is too slow to load for the hook.
 HOSTS = ("dsh", "claude-code", "codex", "gemini", "claude-desktop", "cursor")
 
 

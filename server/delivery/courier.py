@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from inner_life.server.character import Character
@@ -125,7 +126,7 @@ class Courier:
             for section in (SECTIONS if self._part != "life" else ())
             if _mark(text := self.persona.texts.get(section, "")) != told.get(section.key, "")
         }
-        events = [event for slot, event in self._slots() if told.get(slot) != event.fingerprint()]
+        events = [event for slot, event in self._slots if told.get(slot) != event.fingerprint()]
         life = Life("", None, events, []) if events else None
         if window.summary and told.get(_SUMMARY) != self._summary_mark():
             life = Life(window.summary, window.summary_day, events, [])
@@ -138,7 +139,7 @@ class Courier:
         heard |= dict.fromkeys(map(_mark, self._problems), "")
         if delivery.summary:
             heard[_SUMMARY] = self._summary_mark()
-        slots = self._slots()
+        slots = self._slots
         if contents.life:
             shown = {id(contents.life.events[place]) for place in delivery.events}
             heard |= {slot: event.fingerprint() for slot, event in slots if id(event) in shown}
@@ -149,6 +150,7 @@ class Courier:
     def _summary_mark(self) -> str:
         return _mark(f"{self.window.summary_day} {self.window.summary}")
 
+    @cached_property
     def _slots(self) -> list[tuple[str, Event]]:
         """A name for each event that outlasts a change to it. Hand-written files repeat ids."""
         seen: Counter[str] = Counter()

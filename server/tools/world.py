@@ -22,6 +22,7 @@ def _brief(call: Call, _: Arguments) -> models.Brief:
     setting, setting_problem = read_setting(life)
     earlier = [narrator.roll(day) for day in history.empty_days if day != clock.today()]
     dice = models.AllDice.model_validate({**narrator.roll(clock.today()), "earlier": earlier})
+    cast = [models.Person(name=one_line(name, 80), last_seen=str(day)) for name, day in history.cast.items()]
     guidance = narrator.GUIDANCE
     guidance += ("" if history.empty_days else narrator.NOTHING_MISSED) + ("" if setting else narrator.NO_SETTING)
 
@@ -43,7 +44,6 @@ def _brief(call: Call, _: Arguments) -> models.Brief:
             )
             for event in window.intentions[-items:]
         ]
-        cast = [models.Person(name=one_line(name, 80), last_seen=str(day)) for name, day in history.cast.items()]
         return models.Brief(
             now=clock.now().isoformat(timespec="seconds"),
             since=history.since.isoformat(timespec="seconds") if history.since else None,

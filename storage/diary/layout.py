@@ -13,11 +13,17 @@ from inner_life.storage.workspace import is_within
 SALT_NAME = ".salt"
 INDEX_NAME = ".index.jsonl"
 CACHE_NAME = ".cache"
+GITIGNORE_NAME = ".gitignore"
 
 
 def day_of_file(path: str) -> date | None:
     name = os.path.basename(path)
     return date_in_name(name[:-3]) if name[-3:].lower() == ".md" else None
+
+
+def hide_from_git(new_diary: Path, workspace: Path) -> None:
+    if is_within(new_diary, workspace) and not (new_diary / GITIGNORE_NAME).exists():
+        replace_file(new_diary / GITIGNORE_NAME, b"*\n", PRIVATE_FILE)
 
 
 class Layout:
@@ -30,13 +36,11 @@ class Layout:
         self._workspace = workspace
 
     def create(self) -> None:
-        if self.root.is_dir():
-            return
-        if os.path.lexists(self.root) and not self.root.is_dir():
+        if not os.path.lexists(self.root):
+            make_folder(self.root, PRIVATE_FOLDER)
+            hide_from_git(self.root, self._workspace)
+        elif not self.root.is_dir():
             raise Refusal("The diary's place is not a folder, or is a link to a missing one. Its owner can mend it.")
-        make_folder(self.root, PRIVATE_FOLDER)
-        if is_within(self.root, self._workspace):
-            replace_file(self.root / ".gitignore", b"*\n", PRIVATE_FILE)
 
     def salt(self) -> str:
         """Read each time, so that all servers agree again after it is lost or restored."""

@@ -12,6 +12,11 @@ class Section(NamedTuple):
     private: bool = False
     """Kept from the `shared` audience."""
 
+    @property
+    def name(self) -> str:
+        """Of its file or folder on disk."""
+        return self.file.rstrip("/")
+
 
 SECTIONS = (
     Section("soul", "SOUL.md", "Your soul", "system", 0),

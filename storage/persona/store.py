@@ -16,6 +16,8 @@ from inner_life.storage.stamps import StampedCache
 from inner_life.storage.text import byte_size, cut_middle, encodable, tidy
 from inner_life.storage.workspace import MAX_TEXT_FILE, MIB, Workspace, any_case, pick_name
 
+NOTE_WAS_CUT = "the whole note is"
+
 
 class Persona(NamedTuple):
     texts: dict[Section, str]
@@ -47,9 +49,11 @@ class PersonaStore:
         self._files = StampedCache(self.boundary.read_markdown, most=64)
 
     def folder(self) -> Path:
-        if self._root_may_serve and not self._folder.exists() and any_case(self._workspace_root, "SOUL.md").exists():
-            return self._workspace_root
-        return self._folder
+        return self._workspace_root if self._root_may_serve and self._is_at_root() else self._folder
+
+    def is_overlooked(self) -> bool:
+        """Whether there is a persona at the workspace's root that we may not load."""
+        return not self._root_may_serve and self._is_at_root()
 
     def memory_file(self) -> Path:
         return any_case(self.folder(), "MEMORY.md")
@@ -64,7 +68,7 @@ class PersonaStore:
         except Refusal as refusal:
             return Persona({}, [str(refusal)])
         for section in sections:
-            if (section.private and shared) or not (name := pick_name(names, section.file.rstrip("/"))):
+            if (section.private and shared) or not (name := pick_name(names, section.name)):
                 continue
             read = self._read_notes if section.key == "daily" else self._read
             text = read(folder / name, persona.problems)
@@ -80,7 +84,7 @@ class PersonaStore:
         path = self.memory_file() if lasting else any_case(self.notes_folder(), f"{today}.md")
         name = path.relative_to(folder).as_posix()
         self.boundary.require(path)
-        if not folder.exists() and any_case(self._workspace_root, "SOUL.md").exists():
+        if self.is_overlooked():
             raise Refusal("A new persona folder would hide the SOUL.md at the root. Its owner can pass --workspace.")
         make_folder(path.parent)
         with locked(folder):
@@ -88,6 +92,9 @@ class PersonaStore:
                 raise Refusal(f"{name} would pass the limit of {MAX_TEXT_FILE // MIB} MiB. Its owner can split it.")
             append_paragraph(path, f"{paragraph}\n", title="" if lasting else f"# {today}\n\n", mode=ORDINARY_FILE)
         return name
+
+    def _is_at_root(self) -> bool:
+        return not self._folder.exists() and any_case(self._workspace_root, "SOUL.md").exists()
 
     def _read(self, path: Path, problems: list[str]) -> str:
         try:
@@ -118,6 +125,6 @@ class PersonaStore:
         notes = []
         for path in reversed(chosen):
             if text := self._read(path, problems):
-                kept = cut_middle(text, self._note_bytes, f"the whole note is {self.boundary.name_of(path)}")
+                kept = cut_middle(text, self._note_bytes, f"{NOTE_WAS_CUT} {self.boundary.name_of(path)}")
                 notes.append(f"### {encodable(path.name)}\n\n{kept}")
         return "\n\n".join(notes)
