@@ -30,7 +30,7 @@ DATA = {
     "mes_example": "<START>\n{{user}}: Cold?\n{{char}}: Always.\n<START>\n{{char}}: Tea.",
     "system_prompt": "{{original}} Speak plainly.",
     "post_history_instructions": "Be brief.{{getvar::mood}}",
-    "creator_notes": "Made on a Tuesday.",
+    "creator_notes": "Made for a contest.",
     "extensions": {"depth_prompt": {"prompt": "She limps.", "depth": 2}, "other_app": {"x": [1]}},
     "from_the_future": 4,
     "character_book": BOOK,
@@ -71,7 +71,7 @@ def test_a_card_becomes_a_whole_healthy_character(home, bring):
     briefing = home.run("context").stdout
     for text in ("Mara keeps the light for Sam.", "Dry.", "Sam: Cold?", "Speak plainly.", "She limps.", "sea is cold"):
         assert text in briefing
-    for text in ("{{", "<START>", "Tuesday", "Mind the step", "Cut plot", "missed it"):
+    for text in ("{{", "<START>", "for a contest", "Mind the step", "Cut plot", "missed it"):
         assert text not in briefing
     assert briefing.splitlines().count("# Your soul (SOUL.md)") == 1
     assert "An island, where Sam is a guest." in home.open().call("world_brief")["setting"]
