@@ -9,7 +9,7 @@ from inner_life.storage.chats.chats import Chats
 from inner_life.storage.clock import Clock, system_zone
 from inner_life.storage.diary.diary import Diary
 from inner_life.storage.diary.layout import Layout
-from inner_life.storage.files.workspace import Holding, Workspace, any_case
+from inner_life.storage.files.workspace import OwnedFiles, Workspace, any_case
 from inner_life.storage.lazy import made_once
 from inner_life.storage.life.life import Life
 from inner_life.storage.lore.lore import Lore
@@ -59,12 +59,12 @@ class Character:
         """A host runs the hook in every folder, and most hold no character."""
         return self.life.exists() or os.path.lexists(self.persona.folder())
 
-    def holdings(self) -> list[Holding]:
+    def owned_files(self) -> list[OwnedFiles]:
         """Every file that is the character's."""
         root = self.workspace.root
-        settings = Holding(part="settings", root=root, tops=[any_case(root, FILE_NAME)], boundary=self.workspace)
+        settings = OwnedFiles(part="settings", root=root, tops=[any_case(root, FILE_NAME)], boundary=self.workspace)
         stores = (self.diary, self.life, self.persona, self.memory, self.lore)
-        return [*(store.holding() for store in stores), self.persona.holding_of(CARD_DATA), settings]
+        return [*(store.owned_files() for store in stores), self.persona.owned_files_in(CARD_DATA), settings]
 
     @made_once
     def recall_index(self) -> "SearchIndex":

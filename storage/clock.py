@@ -96,6 +96,10 @@ class Clock:
         """Now in UTC, for arithmetic: adding hours to a local time goes wrong when the clocks change."""
         return self._source().astimezone(UTC)
 
+    def waking_day(self) -> date:
+        """Return the day that a person who is still up calls today: until 04:00, that is the day before."""
+        return (self.now() - timedelta(hours=4)).date()
+
     def today(self) -> date:
         return self.now().date()
 

@@ -1,16 +1,24 @@
 """Attributes that are made on first use."""
 
-import threading
-from functools import cached_property
-from typing import Any, TypeVar
+from collections.abc import Callable
+from threading import RLock
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-_LOCK = threading.RLock()
 
 
-class made_once(cached_property[T]):
-    """From Python 3.12, two threads may each run a `cached_property`, and end up with an index each."""
+class made_once(Generic[T]):
+    """Like `cached_property`, but two threads always get the same value. Each object has a lock of its own."""
 
-    def __get__(self, instance: Any, owner: Any = None) -> T:  # type: ignore[override]
-        with _LOCK:
-            return super().__get__(instance, owner)  # type: ignore[no-any-return]
+    def __init__(self, make: Callable[[Any], T]) -> None:
+        self._make = make
+        self._name = make.__name__
+        self.__doc__ = make.__doc__
+
+    def __get__(self, instance: Any, owner: Any = None) -> T:
+        attributes = vars(instance)
+        with attributes.setdefault("_made_once_lock", RLock()):
+            if self._name not in attributes:
+                attributes[self._name] = self._make(instance)
+            value: T = attributes[self._name]
+            return value

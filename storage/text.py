@@ -1,11 +1,7 @@
 """Small, pure operations on text."""
 
 import re
-
-try:  # As in `random`: `hashlib` loads OpenSSL, which costs the hook more than all its digests do.
-    from _sha2 import sha256  # type: ignore[import-not-found, unused-ignore]
-except ImportError:  # Its name before Python 3.12.
-    from _sha256 import sha256  # type: ignore[import-not-found, no-redef, unused-ignore]
+from hashlib import sha256
 
 BLANK = "███"
 """Stands where a text was forgotten."""
@@ -17,7 +13,7 @@ def byte_size(text: str) -> int:
 
 
 def digest(text: str) -> str:
-    return str(sha256(text.encode(errors="surrogatepass")).hexdigest())
+    return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def decode(data: bytes) -> tuple[str, bool]:

@@ -40,13 +40,13 @@ def is_disposable(name: str) -> bool:
 
 def take_inventory(character: Character, skipped: list[Problem | str]) -> list[Member]:
     """A file that lies in two parts, as when the diary is inside the persona's folder, is listed once."""
-    holdings = character.holdings()
+    stores = character.owned_files()
     if is_within(character.workspace.root, character.diary.root):  # Then the diary is only what is left.
-        holdings.sort(key=lambda holding: holding.part == "diary")
+        stores.sort(key=lambda owned: owned.part == "diary")
     if character.persona.is_overlooked():
         skipped.append(tr("SOUL.md: skipped. A persona at the workspace's root counts only if you pass --workspace."))
     members: dict[Path, Member] = {}
-    for part, root, tops, boundary in holdings:
+    for part, root, tops, boundary in stores:
         for path in (path for top in tops for path in walk(top, boundary, skipped.append)):
             members.setdefault(path, Member(f"{part}/{path.relative_to(root).as_posix()}", path, root))
     return list(members.values())

@@ -97,6 +97,6 @@ def _add(archive: zipfile.ZipFile, member: Member) -> None:
             require_in_place(member.path)  # One file may go, but not the whole character.
             return
         except OSError as error:
-            raise Refusal(Problem("unreadable", file=member.path.name, cause=cause_of(error))) from None
+            raise Refusal(Problem("unreadable", file=member.path.name, cause=cause_of(error)), kind="broken") from None
         info.compress_type = zipfile.ZIP_DEFLATED
         shutil.copyfileobj(source, stack.enter_context(archive.open(info, "w")))

@@ -12,7 +12,7 @@ from typing import Any
 from inner_life.server.backup.checking import Backup
 from inner_life.server.backup.inventory import is_disposable, walk
 from inner_life.server.character import Character
-from inner_life.server.language import tr
+from inner_life.server.language import speak, tr
 from inner_life.server.settings import FILE_NAME, Settings, load_settings
 from inner_life.storage.diary.layout import GITIGNORE_NAME, INDEX_NAME, SALT_NAME, day_of_file, hide_from_git
 from inner_life.storage.files import durable
@@ -28,6 +28,7 @@ def settle_destination(backup: Backup, flags: Mapping[str, Any]) -> Settings:
     """The backup's own settings say where its parts go, but they can't send one outside the workspace."""
     workspace = load_settings(flags, must_exist=False, file_text=b"").workspace
     settings = load_settings({**flags, "workspace": str(workspace)}, must_exist=False, file_text=backup.settings_file)
+    speak(settings.language)
     for name, folder in (("dir", settings.dir), ("persona_subdir", settings.persona_folder)):
         if settings.sources[name] == FILE_NAME and not is_within(folder, workspace):
             flag = f"--{name.replace('_', '-')}"
@@ -45,7 +46,7 @@ def settle_destination(backup: Backup, flags: Mapping[str, Any]) -> Settings:
 def unpack(backup: Backup, settings: Settings, progress: Progress) -> int:
     """Returns the number of files written: none if they were all there."""
     destination = Character(settings._replace(persona_subdir=Path()) if backup.persona_at_root else settings)
-    roots = {holding.part: holding.root for holding in destination.holdings()}
+    roots = {owned.part: owned.root for owned in destination.owned_files()}
     plan: Plan = {}
     for info in backup.members:
         part, _, rest = info.filename.partition("/")
@@ -74,7 +75,7 @@ def unpack(backup: Backup, settings: Settings, progress: Progress) -> int:
 def _character_files(destination: Character, settings: Settings, only_diary: bool) -> Iterator[Path]:
     """What is there of any character, and any link that could lead a file astray. A README is neither."""
     workspace, oddities = settings.workspace, list[Problem]()
-    tops = [top for holding in destination.holdings() if holding.part != "diary" for top in holding.tops]
+    tops = [top for owned in destination.owned_files() if owned.part != "diary" for top in owned.tops]
     tops += [] if is_within(workspace, settings.persona_folder) else [settings.persona_folder]
     diaries = [settings.dir]
     if only_diary:  # Then the files at the workspace's root are in nobody's way.

@@ -3,7 +3,7 @@
 import argparse
 import re
 
-from inner_life.server.language import columns, labelled, phrase, tr
+from inner_life.server.language import labelled, phrase, tr
 
 _SENTENCES = (
     phrase("usage: "),
@@ -28,6 +28,8 @@ def translate_argparse() -> None:
 
 def typeset(page: str) -> str:
     """argparse indents by characters, not columns, and ends a heading with an ASCII colon."""
+    from rich.cells import cell_len  # Only for --help, so the hook needn't load it.
+
     usage, gap, rest = page.partition("\n\n")
-    usage = usage.replace("\n", "\n" + " " * (columns(tr("usage: ")) - len(tr("usage: "))))
+    usage = usage.replace("\n", "\n" + " " * (cell_len(tr("usage: ")) - len(tr("usage: "))))
     return usage + gap + re.sub(r"(?m)^(\S+):$", lambda heading: labelled(heading[1], "").rstrip(), rest)

@@ -5,10 +5,9 @@ from argparse import ArgumentParser, Namespace
 from inner_life.server.backup.inventory import PARTS
 from inner_life.server.backup.packing import pack
 from inner_life.server.character import Character
-from inner_life.server.cli.console import output_path, progress_bar, require_diary, warn
+from inner_life.server.cli.console import command_settings, output_path, progress_bar, require_diary, warn
 from inner_life.server.language import listed, phrase, tr, tr_count
 from inner_life.server.language.problems import sentences
-from inner_life.server.settings import load_settings
 from inner_life.storage.problems import Problem
 
 _PART_NAMES = {
@@ -24,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    settings = load_settings(vars(arguments))
+    settings = command_settings(arguments)
     require_diary(character := Character(settings))
     target, skipped = output_path(arguments.file, character), list[Problem | str]()
     with progress_bar(tr("Backing up")) as progress:

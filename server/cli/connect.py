@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 
+from inner_life.server.cli.console import padded
 from inner_life.server.hosts.config_file import Change, carry_out, commands_in, plan, with_us
 from inner_life.server.hosts.default_diary import forget_use, note_use, sharing_warnings
 from inner_life.server.hosts.entries import Permission
@@ -12,7 +13,7 @@ from inner_life.server.hosts.known import NAMES
 from inner_life.server.hosts.launch import Command, same_folder
 from inner_life.server.hosts.setup import Setup
 from inner_life.server.hosts.status import is_installed, registered_commands, switched_off
-from inner_life.server.language import listed, padded, run_on, speak, spoken, tr
+from inner_life.server.language import listed, run_on, speak, tr
 from inner_life.server.settings import Settings, load_settings
 from inner_life.server.settings.keys import KEYS, TOOLSETS
 from inner_life.storage.problems import Refusal
@@ -35,13 +36,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if arguments.remove and not arguments.host:
         raise Refusal(tr("Name the host to leave: {hosts}.", hosts=listed(NAMES)))
-    likely_language = spoken()
     # Leaving must work even when the character's folder has gone, or its settings are broken.
     settings = load_settings(
         vars(arguments), must_exist=not arguments.remove, file_text=b"" if arguments.remove else None
     )
-    if arguments.remove or not arguments.host:
-        speak(likely_language)
+    if arguments.host and not arguments.remove:
+        speak(settings.language)
     if not arguments.host:
         _list_hosts(settings)
         return

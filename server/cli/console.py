@@ -2,16 +2,32 @@
 
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from inner_life.server.character import Character
-from inner_life.server.language import tr
+from inner_life.server.language import speak, tr
+from inner_life.server.settings import Settings, load_settings
 from inner_life.storage.files.workspace import any_case, is_within
 from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.problems import Refusal
 from inner_life.storage.search.documents import Progress
+
+
+def command_settings(arguments: Namespace, *, must_exist: bool = True) -> Settings:
+    """Load the settings for a command, and speak their language for the rest of it."""
+    settings = load_settings(vars(arguments), must_exist=must_exist)
+    speak(settings.language)
+    return settings
+
+
+def padded(text: str, width: int) -> str:
+    """Pad `text` to `width` columns. On a terminal, a Chinese character takes two."""
+    return text + " " * (width - cell_len(text))
 
 
 @contextmanager
@@ -56,7 +72,7 @@ def output_path(name: str, character: Character) -> Path:
         raise Refusal(tr("{file} can't be written: name a regular file in a folder that exists.", file=path))
     root = character.workspace.root
     at_root = [any_case(root, section.name) for section in SECTIONS]  # These would become the persona.
-    for own in (*at_root, *(top for holding in character.holdings() for top in holding.tops)):
+    for own in (*at_root, *(top for owned in character.owned_files() for top in owned.tops)):
         if is_within(path, own) and not is_within(root, own):
             raise Refusal(tr("{file} is among the character's own files. Choose a place outside them.", file=path))
     return path

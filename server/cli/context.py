@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from inner_life.server.briefing.briefing import preview
 from inner_life.server.briefing.part import Occasion
 from inner_life.server.character import Character
-from inner_life.server.cli.console import print_data, warn
+from inner_life.server.cli.console import command_settings, print_data, warn
 from inner_life.server.language import tr
-from inner_life.server.settings import CONTEXT_BUDGET, load_settings
+from inner_life.server.settings import CONTEXT_BUDGET
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    settings = load_settings(vars(arguments))
+    settings = command_settings(arguments)
     budget = (settings.budget or CONTEXT_BUDGET) - len("\n")
     occasion = Occasion(Character(settings), "context", shared=settings.shared, budget=budget, half=arguments.part)
     if occasion.character.has("persona") and arguments.part != "life" and occasion.character.persona.is_overlooked():

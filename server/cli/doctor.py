@@ -3,11 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from inner_life.server.character import Character
-from inner_life.server.cli.console import progress_bar, require_diary
+from inner_life.server.cli.console import command_settings, progress_bar, require_diary
 from inner_life.server.doctor.checks import CHECKS, findings
 from inner_life.server.doctor.repair import rebuild
 from inner_life.server.language import tr, tr_count
-from inner_life.server.settings import DEFAULT, load_settings, unknown_variables
+from inner_life.server.settings import DEFAULT, unknown_variables
 from inner_life.server.settings.keys import KEYS
 
 
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    settings = load_settings(vars(arguments))
+    settings = command_settings(arguments)
     character = Character(settings)
     if arguments.fix:
         require_diary(character)

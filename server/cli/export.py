@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from inner_life.server.character import Character
-from inner_life.server.cli.console import output_path, print_data, progress_bar, require_diary, warn
+from inner_life.server.cli.console import command_settings, output_path, print_data, progress_bar, require_diary, warn
 from inner_life.server.export.plain import as_json, as_markdown
 from inner_life.server.language import tr, tr_count
 from inner_life.server.language.problems import sentences
-from inner_life.server.settings import load_settings
 from inner_life.storage.diary.days import Page
 from inner_life.storage.files.durable import PRIVATE_FILE, replace_file, replacing
 from inner_life.storage.problems import Problem, Refusal
@@ -27,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    character = Character(load_settings(vars(arguments)))
+    character = Character(command_settings(arguments))
     chosen = arguments.format or _FORMAT_OF_SUFFIX.get(Path(arguments.output or "").suffix.lower(), "md")
     if chosen == "card":
         _export_card(character, arguments)

@@ -21,10 +21,11 @@ def speak_likely_language(words: list[str]) -> None:
     peek = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     peek.add_argument("--language")
     peek.add_argument("--workspace")
-    speak(likely := system_language())
+    speak(system_language())
     with suppress(ArgumentError, Refusal, OSError):  # The command will meet the same fault, and report it.
-        if load_settings(vars(peek.parse_known_args(words)[0]), must_exist=False).sources["language"] == DEFAULT:
-            speak(likely)
+        settings = load_settings(vars(peek.parse_known_args(words)[0]), must_exist=False)
+        if settings.sources["language"] != DEFAULT:
+            speak(settings.language)
 
 
 def language_of(text: str) -> str:

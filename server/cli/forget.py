@@ -3,12 +3,11 @@
 from argparse import ArgumentParser, Namespace
 
 from inner_life.server.character import Character
-from inner_life.server.cli.console import progress_bar, require_diary, warn
+from inner_life.server.cli.console import command_settings, progress_bar, require_diary, warn
 from inner_life.server.doctor.repair import rebuild
 from inner_life.server.forgetting.places import Place, find
 from inner_life.server.language import phrase, tr, tr_count
 from inner_life.server.language.problems import sentences
-from inner_life.server.settings import load_settings
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import BLANK
 
@@ -22,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    require_diary(character := Character(load_settings(vars(arguments))))
+    require_diary(character := Character(command_settings(arguments)))
     if not arguments.text.strip(f" \t\r\n{BLANK}") or len(arguments.text) > _LONGEST_TEXT:
         raise Refusal(tr("Give the text to forget, in at most {most:,} characters.", most=_LONGEST_TEXT))
     problems: list[Problem | str] = []

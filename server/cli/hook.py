@@ -19,7 +19,7 @@ from inner_life.server.hosts.payload import (
     Turn,
     read_payload,
 )
-from inner_life.server.language import tr
+from inner_life.server.language import speak, tr
 from inner_life.server.settings import HOOK_BUDGET, load_settings
 from inner_life.server.settings.keys import KEYS, switch
 from inner_life.storage.problems import Refusal
@@ -62,6 +62,7 @@ def answer_the_host(flags: Flags) -> None:
 
 def _deliver(turn: Turn, dialect: Dialect, flags: Flags) -> Payload | None:
     settings = load_settings(flags, turn.cwd)
+    speak(settings.language)
     character = Character(settings)
     exists = character.exists()
     note_hook_run(flags.get("host"), settings.workspace if exists or settings.named else None)
@@ -105,7 +106,7 @@ def _guard(turn: Turn, dialect: Dialect, flags: Flags) -> Payload | None:
     from inner_life.server.mcp.guard import refusal_for  # It loads every tool.
 
     with suppress(Refusal):  # They only choose the language: broken ones mustn't let a sub-agent through.
-        load_settings(flags, turn.cwd)
+        speak(load_settings(flags, turn.cwd).language)
     tool, given = str(turn.payload.get("tool_name")), turn.payload.get("tool_input")
     if not (reason := refusal_for(tool, given if isinstance(given, dict) else {}, prefix=dialect.tool_prefix)):
         return None

@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
         likely = system_language() if isinstance(found, ChatFile) else language_of(_sample(found))
         character = Character(new_character.settle_language(given, likely))
         if character.persona.is_overlooked():
-            raise Refusal(Problem("would_hide_persona"))
+            raise Refusal(Problem("would_hide_persona"), kind="broken")
         messages = 0
         if isinstance(found, ChatFile):
             messages = _import_chats(character, found, file, user)

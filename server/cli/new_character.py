@@ -8,7 +8,7 @@ import tomlkit
 from inner_life.server.character import Character
 from inner_life.server.hosts.launch import shell_line
 from inner_life.server.language import speak, spoken, tr
-from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, default_diary, peek_at_settings
+from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, default_diary, load_settings
 from inner_life.server.settings.keys import KEYS, TOOLSETS
 from inner_life.storage.files.workspace import any_case
 
@@ -48,7 +48,7 @@ def settings_text(character: Character) -> str:
 
 
 def print_what_to_know(settings: Settings) -> None:
-    saved, usual = peek_at_settings({"workspace": str(settings.workspace)}), default_diary()
+    saved, usual = load_settings({"workspace": str(settings.workspace)}), default_diary()
     if saved.language != settings.language:
         print("\n" + tr('To keep this language, set language = "{code}" in inner-life.toml.', code=settings.language))
     if saved.dir != usual and usual.is_dir() and any(usual.iterdir()):

@@ -8,7 +8,7 @@ from inner_life.server.backup.unpacking import settle_destination, unpack
 from inner_life.server.cli.console import progress_bar
 from inner_life.server.hosts.launch import shell_line
 from inner_life.server.language import tr, tr_count
-from inner_life.server.settings import peek_at_settings
+from inner_life.server.settings import load_settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> None:
         if written
         else tr("Everything in the backup is already there.")
     )
-    without_flags = peek_at_settings({"workspace": str(settings.workspace)})
+    without_flags = load_settings({"workspace": str(settings.workspace)})
     for name in ("dir", "persona_subdir"):
         if getattr(without_flags, name) != getattr(settings, name):
             print(

@@ -3,11 +3,11 @@
 import logging
 from argparse import ArgumentParser, Namespace
 
-from inner_life.server.cli.console import warn
+from inner_life.server.cli.console import command_settings, warn
 from inner_life.server.hosts.default_diary import note_use
 from inner_life.server.language import tr
 from inner_life.server.mcp.app import InnerLife, log
-from inner_life.server.settings import load_settings, unknown_variables
+from inner_life.server.settings import unknown_variables
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    settings = load_settings(vars(arguments))
+    settings = command_settings(arguments)
     logging.basicConfig(format="%(name)s: %(message)s", level=logging.WARNING)
     log.setLevel(logging.DEBUG if settings.debug else logging.WARNING)
     server = InnerLife(settings, hooked=arguments.hooked)

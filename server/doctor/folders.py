@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inner_life.server.character import Character
-from inner_life.storage.state.conversations import state_file
+from inner_life.storage.state.folder import state_folder
 
 
 def unwritable_folders(character: Character) -> list[Path]:
     """Only the topmost of each branch."""
-    trees, single = [state_file().parent], []
+    trees, single = [state_folder()], []
     if character.has_past() and character.life.exists():
         trees.append(character.life.root)
     if character.has("world") and not character.life.exists():

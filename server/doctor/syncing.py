@@ -16,7 +16,7 @@ _PLACEHOLDER = ".icloud"
 
 def left_by_syncing(character: Character) -> Iterator[Problem | str]:
     yield from _copies(character)
-    tops = (top for holding in character.holdings() for top in holding.tops)
+    tops = (top for owned in character.owned_files() for top in owned.tops)
     found = {
         os.path.join(folder, name)
         for top in tops

@@ -36,7 +36,7 @@ def find(
 ) -> list[Place]:
     blanker, places = Blanker(text), list[Place]()
     members = take_inventory(character, problems)
-    memory = character.memory.holding().tops
+    memory = character.memory.owned_files().tops
     for done, member in enumerate(members, 1):
         progress(done, len(members))
         if not (store := _store_of(member, memory)):

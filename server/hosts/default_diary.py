@@ -5,7 +5,7 @@ from pathlib import Path
 
 from inner_life.server.character import Character
 from inner_life.server.language import listed, tr
-from inner_life.server.settings import DEFAULT, Settings, default_diary, peek_at_settings
+from inner_life.server.settings import DEFAULT, Settings, default_diary, load_settings
 from inner_life.storage.problems import Refusal
 from inner_life.storage.state import diary_users
 
@@ -43,6 +43,6 @@ def _has_default_diary(settings: Settings) -> bool:
 
 def _still_has_it(workspace: Path) -> bool:
     try:
-        return _has_default_diary(peek_at_settings({"workspace": str(workspace)}))
+        return _has_default_diary(load_settings({"workspace": str(workspace)}))
     except Refusal:
         return False

@@ -43,7 +43,7 @@ class ChatStaging:
             try:
                 text, _ = self._character.chats.boundary.read_markdown(Path(files[0][0]))
             except Refusal as refusal:
-                raise Refusal(Problem("left_unchanged", because=refusal.problem)) from None
+                raise Refusal(Problem("left_unchanged", because=refusal.problem), kind="broken") from None
             self._database.executemany("DELETE FROM new WHERE id = ?", ((message.id,) for message in parse(text)))
         return int(self._database.execute("SELECT count(*) FROM new WHERE id NOT LIKE '%+%'").fetchone()[0])
 

@@ -31,7 +31,7 @@ def add_lore(
     problems: list[Problem] = []
     present = {entry.id for entry in character.lore.entries(problems)}
     if unread := [problem for problem in problems if problem.kind not in ("bad_line", "some_bytes_not_utf8")]:
-        raise Refusal(Problem("left_unchanged", because=unread[0]))
+        raise Refusal(Problem("left_unchanged", because=unread[0]), kind="broken")
     offered = {entry.id: (entry, other) for raw, other in book.entries for entry in _resolved(raw, macros)}
     new = {id: pair for id, pair in offered.items() if id not in present}
     entries = _with_portraits([entry for entry, _ in new.values()], portrait_of)

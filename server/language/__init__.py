@@ -1,20 +1,28 @@
 """Every sentence for a model or a person passes through here. The English is the key to gettext's catalogue."""
 
-import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from gettext import NullTranslations
+from gettext import GNUTranslations
+from pathlib import Path
 
 ENGLISH = "en"
 _language = ContextVar("language", default=ENGLISH)
 
 
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use `language` within the block. Other threads and requests keep their own."""
+    token = _language.set(language)
+    try:
+        yield
+    finally:
+        _language.reset(token)
+
+
 def speak(language: str) -> None:
-    """For the rest of this command or request."""
+    """Use `language` for the rest of this command or request. Only where one begins: elsewhere, use `speaking`."""
     _language.set(language)
 
 
@@ -23,7 +31,7 @@ def spoken() -> str:
 
 
 def tr(message: str, /, **facts: object) -> str:
-    """`message` in the user's language, with each `{name}` filled in. Facts are never translated or parsed."""
+    """Return `message` in the user's language, with each `{name}` filled in. Facts are never translated."""
     text = message if spoken() == ENGLISH else _catalogue(spoken()).gettext(message)
     return text.format_map(facts) if facts else text
 
@@ -41,7 +49,7 @@ def phrase(message: str) -> str:
 
 
 def run_on(*sentences: str) -> str:
-    """Those that aren't empty, as one paragraph. Chinese has no space between sentences."""
+    """Join the sentences that aren't empty as one paragraph. Chinese has no space between sentences."""
     return (" " if spoken() == ENGLISH else "").join(filter(None, sentences))
 
 
@@ -57,20 +65,7 @@ def with_aside(text: object, aside: object) -> str:
     return tr("{text} ({aside})", text=text, aside=aside)
 
 
-def padded(text: str, width: int) -> str:
-    return text + " " * (width - columns(text))
-
-
-def columns(text: str) -> int:
-    """On a terminal, where a Chinese character takes two."""
-    from unicodedata import east_asian_width  # The hook has no use for it.
-
-    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
-
-
 @cache
-def _catalogue(language: str) -> "NullTranslations":
-    from gettext import GNUTranslations  # The hook needn't load it for English.
-
-    with open(os.path.join(os.path.dirname(__file__), f"{language}.mo"), "rb") as file:
+def _catalogue(language: str) -> GNUTranslations:
+    with Path(__file__).with_name(f"{language}.mo").open("rb") as file:
         return GNUTranslations(file)

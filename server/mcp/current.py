@@ -3,7 +3,7 @@
 from inner_life.server.character import Character
 from inner_life.server.language import speak, tr
 from inner_life.server.language.problems import explain
-from inner_life.server.settings import FILE_NAME, Settings, peek_at_settings
+from inner_life.server.settings import FILE_NAME, Settings, load_settings
 from inner_life.storage.clock import Clock, system_zone
 from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.files.workspace import any_case
@@ -32,7 +32,7 @@ class CurrentCharacter:
 
     def _read_again(self, old: Settings) -> Settings:
         try:
-            new, self.fault = peek_at_settings(old.flags, str(old.workspace)), ""
+            new, self.fault = load_settings(old.flags, str(old.workspace), environment=old.environment), ""
         except Refusal as refusal:
             self.fault = tr("{cause} The earlier settings hold until that is mended.", cause=explain(refusal))
             return old

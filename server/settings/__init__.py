@@ -10,7 +10,6 @@ from inner_life.server.settings.loading import (
     default_diary,
     dsh_home,
     load_settings,
-    peek_at_settings,
     unknown_variables,
 )
 
@@ -24,6 +23,5 @@ __all__ = [
     "default_diary",
     "dsh_home",
     "load_settings",
-    "peek_at_settings",
     "unknown_variables",
 ]

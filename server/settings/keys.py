@@ -100,8 +100,8 @@ def _language(value: Any) -> str:
 
 
 def _audience(value: Any) -> str:
-    if (word := _text(value).strip().lower()) not in ("main", "shared"):
-        raise ValueError(tr("should be main or shared"))
+    if (word := _text(value).strip().lower()) not in ("main", "shared", "guest"):
+        raise ValueError(tr("should be main, shared or guest"))
     return word
 
 
@@ -130,7 +130,11 @@ KEYS = (
     Key("timezone", _zone, default=None, meaning=phrase("IANA name (default: the system's)")),
     Key("toolsets", _toolsets, default=TOOLSETS[:3], meaning=phrase("some of diary, life, persona, world and memory")),
     Key(
-        "audience", _audience, default="main", meaning=phrase("main, or shared: no diary and no memory"), in_file=False
+        "audience",
+        _audience,
+        default="main",
+        meaning=phrase("main; or shared, for a sub-agent; or guest, for anyone but the owner"),
+        in_file=False,
     ),
     Key("budget", _whole(200), default=None, meaning=phrase("most bytes of one delivery")),
     Key("follow_links", switch, default=False, meaning=phrase("follow links that leave the workspace"), in_file=False),

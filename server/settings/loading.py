@@ -2,6 +2,7 @@
 
 import os
 import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from contextvars import copy_context
 from functools import reduce
@@ -10,10 +11,11 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from inner_life.server.language import listed, run_on, speak, tr
+from inner_life.server.language.causes import cause_of
 from inner_life.server.settings.keys import KEYS, Key, UnshowableValue
-from inner_life.server.settings.toml_reading import read_toml
 from inner_life.storage.files.workspace import MIB, Workspace, any_case, is_within
 from inner_life.storage.problems import Problem, Refusal
+from inner_life.storage.state.folder import state_folder
 from inner_life.storage.text import one_line
 
 FILE_NAME = "inner-life.toml"
@@ -47,6 +49,11 @@ class Settings(NamedTuple):
     """Where each value came from: a flag, a variable, the file's name, or "default"."""
     flags: Mapping[str, Any]
     """As they were given, so that the file can be read again beneath them."""
+    environment: Mapping[str, str]
+
+    @property
+    def state_folder(self) -> Path:
+        return state_folder(self.environment)
 
     @property
     def named(self) -> bool:
@@ -55,7 +62,7 @@ class Settings(NamedTuple):
 
     @property
     def shared(self) -> bool:
-        return self.audience == "shared"
+        return self.audience != "main"
 
     @property
     def persona_folder(self) -> Path:
@@ -75,12 +82,12 @@ class Settings(NamedTuple):
         return ",".join(value) if isinstance(value, tuple) else str(value)
 
 
-def dsh_home() -> Path:
-    return Path(os.path.abspath(os.path.expanduser(os.environ.get("DSH_HOME") or "~/.dsh")))
+def dsh_home(environment: Mapping[str, str] = os.environ) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(environment.get("DSH_HOME") or "~/.dsh")))
 
 
-def default_diary() -> Path:
-    return dsh_home() / "inner-life"
+def default_diary(environment: Mapping[str, str] = os.environ) -> Path:
+    return dsh_home(environment) / "inner-life"
 
 
 def unknown_variables() -> list[str]:
@@ -90,12 +97,21 @@ def unknown_variables() -> list[str]:
 
 
 def load_settings(
-    flags: Mapping[str, Any], cwd: str = ".", *, must_exist: bool = True, file_text: bytes | None = None
+    flags: Mapping[str, Any],
+    cwd: str = ".",
+    *,
+    environment: Mapping[str, str] = os.environ,
+    must_exist: bool = True,
+    file_text: bytes | None = None,
 ) -> Settings:
-    """`cwd` is the workspace unless one is named. `file_text` stands in for the workspace's file.
+    """Settle every setting. `cwd` is the workspace unless one is named. `file_text` stands in for its file."""
+    # The language is settled first, and words any complaint about the rest. The caller keeps its own.
+    return copy_context().run(_settle, flags, cwd, environment, must_exist, file_text)
 
-    Their language is spoken from then on, and one that is set starts with any complaint about the others.
-    """
+
+def _settle(
+    flags: Mapping[str, Any], cwd: str, environment: Mapping[str, str], must_exist: bool, file_text: bytes | None
+) -> Settings:
     values: dict[str, Any] = {}
     sources: dict[str, str] = {}
 
@@ -107,7 +123,7 @@ def load_settings(
 
     for key in _language_first(KEYS):
         offer(key, flags.get(key.name), key.flag)
-        offer(key, os.environ.get(key.variable), key.variable)
+        offer(key, environment.get(key.variable), key.variable)
     workspace = values["workspace"] = Path(os.path.abspath(values.get("workspace", cwd)))
     if not os.path.isdir(workspace) and (must_exist or os.path.lexists(workspace)):
         raise Refusal(
@@ -136,17 +152,11 @@ def load_settings(
 
     for key in KEYS:
         if key.name == "persona_subdir":
-            offer(key, os.environ.get("OPENCLAW_SUBDIR"), "OPENCLAW_SUBDIR")
+            offer(key, environment.get("OPENCLAW_SUBDIR"), "OPENCLAW_SUBDIR")
         values.setdefault(key.name, key.default)
         sources.setdefault(key.name, DEFAULT)
-    values["dir"] = Path(os.path.abspath(values["dir"] or default_diary()))
-    speak(values["language"])
-    return Settings(**values, sources=sources, flags=flags)
-
-
-def peek_at_settings(flags: Mapping[str, Any], cwd: str = ".") -> Settings:
-    """Like `load_settings`, but we go on in the language that we spoke before."""
-    return copy_context().run(load_settings, flags, cwd)
+    values["dir"] = Path(os.path.abspath(values["dir"] or default_diary(environment)))
+    return Settings(**values, sources=sources, flags=flags, environment=environment)
 
 
 def _language_first(keys: Iterable[Key]) -> list[Key]:
@@ -167,14 +177,12 @@ def _read(key: Key, value: Any, source: str) -> Any:
 
 def _parse_file(data: bytes, *, is_language_known: bool) -> dict[str, Any]:
     try:
-        return read_toml(data.decode("utf-8-sig"))
+        return tomllib.loads(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
-        from inner_life.server.language.causes import cause_of
-
         if not is_language_known and re.search(_CHINESE_IS_SET, data):
             speak("zh")
         if isinstance(error, UnicodeDecodeError):
-            raise Refusal(Problem("not_utf8", file=FILE_NAME)) from None
+            raise Refusal(Problem("not_utf8", file=FILE_NAME), kind="broken") from None
         hint = tr("Put a path with backslashes in 'single quotes'.") if b"\\" in data else ""
         raise Refusal(run_on(tr("inner-life.toml is not valid TOML: {cause}.", cause=cause_of(error)), hint)) from None
 

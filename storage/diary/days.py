@@ -31,13 +31,13 @@ def _read_page(day: date, paths: list[str], clock: Clock) -> Page:
     for path in paths:
         try:
             if not stat.S_ISREG(os.stat(path).st_mode):
-                raise Refusal(Problem("page_not_a_file", day=day))
+                raise Refusal(Problem("page_not_a_file", day=day), kind="broken")
             with open(path, "rb") as file:
                 text, intact = decode(file.read())
         except OSError as error:
             if isinstance(error, FileNotFoundError) and not os.path.islink(path):
                 continue
-            raise Refusal(Problem("page_unreadable", day=day, cause=cause_of(error))) from None
+            raise Refusal(Problem("page_unreadable", day=day, cause=cause_of(error)), kind="broken") from None
         if not intact:
             problem = Problem("page_not_utf8", day=day)
         parts.append(parse_day(text, day))

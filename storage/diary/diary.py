@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from inner_life.storage.clock import Clock
 from inner_life.storage.diary.layout import SALT_NAME, Layout
-from inner_life.storage.files.workspace import Holding, Workspace, is_within
+from inner_life.storage.files.workspace import OwnedFiles, Workspace, is_within
 from inner_life.storage.lazy import made_once
 from inner_life.storage.problems import Problem, Refusal, cause_of
 
@@ -105,8 +105,10 @@ class Diary:
     def rebuild_plugin_index(self) -> None:
         self._writer.rebuild_index()
 
-    def holding(self) -> Holding:
-        return Holding(part="diary", root=self.root, tops=[self.root], boundary=Workspace(self.root, follow_links=True))
+    def owned_files(self) -> OwnedFiles:
+        return OwnedFiles(
+            part="diary", root=self.root, tops=[self.root], boundary=Workspace(self.root, follow_links=True)
+        )
 
     def check(self) -> DiaryReport:
         self.vet()
@@ -131,14 +133,14 @@ class Diary:
         for folder, folders, files in os.walk(self.root):
             for path in (os.path.join(folder, name) for name in (*folders, *files)):
                 if os.path.islink(path) and not is_within(path, self.root):
-                    raise Refusal(Problem("diary_link_leaves"))
+                    raise Refusal(Problem("diary_link_leaves"), kind="broken")
         self._is_trusted = True
 
     def vet_caches(self) -> None:
         """Enough of `vet` for one who touches only the caches, at a cost that doesn't grow with the diary."""
         cache = self.cache_folder
         if not self._is_trusted and os.path.lexists(cache) and any(map(os.path.islink, (cache, *cache.glob("*")))):
-            raise Refusal(Problem("diary_link_leaves"))
+            raise Refusal(Problem("diary_link_leaves"), kind="broken")
 
     @made_once
     def _days(self) -> "Days":

@@ -104,7 +104,7 @@ class Layout:
     def _require_room(self) -> None:
         """Refuses if the diary's folder has gone, or something else stands in its place."""
         if os.path.lexists(self.root) and not os.path.isdir(self.root):
-            raise Refusal(Problem("diary_not_a_folder"))
+            raise Refusal(Problem("diary_not_a_folder"), kind="broken")
         require_in_place(self.root)
 
     def _finds_days_before(self, day: date) -> bool:

@@ -41,7 +41,7 @@ class DiaryWriter:
     def amend(self, day: date, text: str, reason: str, mark: str) -> Receipt:
         correction = _required(text)
         if not self._layout.has_page(day) and not self._days.paths(day):
-            raise Refusal(Problem("nothing_to_amend", day=day))
+            raise Refusal(Problem("nothing_to_amend", day=day), kind="not_found")
         return self._append(f"{mark}{one_line(tidy(reason))}\n\n{correction}", kind="amend", day=day)
 
     def rebuild_index(self) -> None:

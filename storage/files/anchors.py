@@ -22,7 +22,7 @@ def anchor_afresh(folder: Path) -> None:
 def require_in_place(path: Path) -> None:
     """Refuses if `path` is, or lies in, a folder that has gone."""
     if any(each in _anchored and _is_gone(each) for each in (path, *path.parents)):
-        raise Refusal(Problem("folder_gone"))
+        raise Refusal(Problem("folder_gone"), kind="broken")
 
 
 def _is_gone(folder: Path) -> bool:

@@ -38,7 +38,7 @@ def locked(folder: Path) -> Iterator[None]:
     deadline = time.monotonic() + _LOCK_SECONDS
     while not (release := _try_to_lock(folder)):
         if time.monotonic() > deadline:
-            raise Refusal(Problem("lock_timeout", seconds=_LOCK_SECONDS))
+            raise Refusal(Problem("lock_timeout", seconds=_LOCK_SECONDS), kind="busy")
         time.sleep(_LOCK_POLL_SECONDS)
         raise_if_cancelled.get()()
     _holders.add(holder)

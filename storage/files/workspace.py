@@ -79,26 +79,30 @@ class Workspace:
 
     def require(self, path: Path) -> None:
         if not self.allows(path):
-            raise Refusal(Problem("link_leaves", file=self.name_of(path)))
+            raise Refusal(Problem("link_leaves", file=self.name_of(path)), kind="broken")
 
     def list_names(self, folder: Path) -> list[str]:
         self.require(folder)
         try:
             return sorted(os.listdir(folder))  # Nearly in order of date, which makes sorting by it cheap.
         except OSError as error:
-            raise Refusal(Problem("unlistable", file=self.name_of(folder), cause=cause_of(error))) from None
+            raise Refusal(
+                Problem("unlistable", file=self.name_of(folder), cause=cause_of(error)), kind="broken"
+            ) from None
 
     def read_bytes(self, path: Path, most: int) -> bytes:
         self.require(path)
         try:
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):
-                raise Refusal(Problem("not_a_file", file=self.name_of(path)))
+                raise Refusal(Problem("not_a_file", file=self.name_of(path)), kind="broken")
             if status.st_size > most:
-                raise Refusal(Problem("too_large", file=self.name_of(path), mib=most // MIB))
+                raise Refusal(Problem("too_large", file=self.name_of(path), mib=most // MIB), kind="broken")
             return path.read_bytes()
         except OSError as error:
-            raise Refusal(Problem("unreadable", file=self.name_of(path), cause=cause_of(error))) from None
+            raise Refusal(
+                Problem("unreadable", file=self.name_of(path), cause=cause_of(error)), kind="broken"
+            ) from None
 
     def read_markdown(self, path: Path) -> tuple[str, Problem | None]:
         """The file's text, and what is wrong with it, if anything."""
@@ -106,7 +110,7 @@ class Workspace:
         return text.strip(), None if intact else Problem("some_bytes_not_utf8", file=self.name_of(path))
 
 
-class Holding(NamedTuple):
+class OwnedFiles(NamedTuple):
     """The files that belong to one store."""
 
     part: str

@@ -16,7 +16,7 @@ def open_document(life: LifeFolders, path: Path) -> tuple[str, dict[str, Any] | 
     try:
         return parse_document(life.workspace.read_bytes(path, MAX_FILE_BYTES), life.workspace.name_of(path))
     except Refusal as refusal:
-        raise Refusal(Problem("left_unchanged", because=refusal.problem)) from None
+        raise Refusal(Problem("left_unchanged", because=refusal.problem), kind="broken") from None
 
 
 def events_route(document: dict[str, Any] | list[Any]) -> list[str | int]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from inner_life.storage.clock import Clock, find_zone, parse_moment
 from inner_life.storage.files.workspace import MIB
-from inner_life.storage.problems import Kind, Problem, Refusal
+from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import digest, encodable, one_line
 
 MAX_FILE_BYTES = 8 * MIB
@@ -80,20 +80,22 @@ def key_in(fields: dict[str, Any], wanted: str) -> str:
 
 def parse_document(data: bytes, name: str) -> tuple[str, dict[str, Any] | list[Any]]:
     """The file's text, with any BOM, and its value: an object, or a bare list of events."""
-    too_deep = Refusal(Problem("too_deep", file=name, most=MAX_NESTING))
+    too_deep = Refusal(Problem("too_deep", file=name, most=MAX_NESTING), kind="broken")
     try:
         text = data.decode()
         document = json.loads(text.removeprefix("\ufeff"))
     except UnicodeDecodeError:
-        raise Refusal(Problem("not_utf8", file=name)) from None
+        raise Refusal(Problem("not_utf8", file=name), kind="broken") from None
     except json.JSONDecodeError as error:
-        raise Refusal(Problem("not_json", file=name, line=error.lineno, column=error.colno, cause=error.msg)) from None
+        raise Refusal(
+            Problem("not_json", file=name, line=error.lineno, column=error.colno, cause=error.msg), kind="broken"
+        ) from None
     except ValueError:
-        raise Refusal(Problem("number_too_long", file=name)) from None
+        raise Refusal(Problem("number_too_long", file=name), kind="broken") from None
     except RecursionError:
         raise too_deep from None
     if not isinstance(document, dict | list) or not isinstance(raw_events(document), list):
-        raise Refusal(Problem("not_events", file=name))
+        raise Refusal(Problem("not_events", file=name), kind="broken")
     if text.count("{") + text.count("[") > MAX_NESTING and _is_too_deep(document):
         raise too_deep
     return text, document
@@ -138,7 +140,7 @@ def read_day(document: dict[str, Any] | list[Any], day: date, name: str, clock: 
 
 
 def _event(raw: Any, position: int, day: date, clock: Clock, *, file: str, zone_is_known: bool) -> Event | Flaw:
-    def flaw(kind: Kind, time: datetime | None = None, **facts: str) -> Flaw:
+    def flaw(kind: str, time: datetime | None = None, **facts: str) -> Flaw:
         return Flaw(Problem(kind, file=file, number=position + 1, **facts), time)
 
     if not isinstance(raw, dict):

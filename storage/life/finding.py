@@ -36,7 +36,7 @@ def changing(life: LifeFolders, event_id: str, day: date | None) -> Iterator[Ope
         text, document = open_document(life, path)
         current = read_day(document, folder.day, "", life.clock).events
         if not (same := [event for event in current if event.key() == seen.key()]):
-            raise Refusal(Problem("event_just_changed"))
+            raise Refusal(Problem("event_just_changed"), kind="conflict")
         yield OpenEvent(event=same[-1], path=path, text=text, document=document)
 
 

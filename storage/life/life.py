@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from inner_life.storage.clock import Clock, date_in_name
-from inner_life.storage.files.workspace import Holding, Workspace, any_case
+from inner_life.storage.files.workspace import OwnedFiles, Workspace, any_case
 from inner_life.storage.lazy import made_once
 from inner_life.storage.life.events import Event, LifeDay
 from inner_life.storage.life.folders import EVENTS_NAME, LifeFolders
@@ -105,8 +105,8 @@ class Life:
 
         return LifeSource(self._folders, reaction_labels)
 
-    def holding(self) -> Holding:
-        return Holding(part="life", root=self.root, tops=[self.root], boundary=self._workspace)
+    def owned_files(self) -> OwnedFiles:
+        return OwnedFiles(part="life", root=self.root, tops=[self.root], boundary=self._workspace)
 
     def check(self) -> LifeReport:
         folders, events, problems = self._folders.all(), 0, []

@@ -13,7 +13,7 @@ from inner_life.storage.life.editing import as_object, events_route, open_docume
 from inner_life.storage.life.events import key_in, read_day
 from inner_life.storage.life.finding import find_past
 from inner_life.storage.life.folders import Folder, LifeFolders
-from inner_life.storage.problems import Kind, Problem, Refusal
+from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import one_line
 
 Draft = Mapping[str, Any]
@@ -54,7 +54,7 @@ def write_day(life: LifeFolders, day: date, drafts: Sequence[Draft], summary: st
 
 
 def _checked_time(life: LifeFolders, day: date, number: int, draft: Draft) -> datetime:
-    def refuse(kind: Kind, **facts: object) -> Refusal:
+    def refuse(kind: str, **facts: object) -> Refusal:
         return Refusal(Problem(kind, number=number, title=one_line(draft["title"], 40), **facts))
 
     moment = parse_moment(draft["time"], day)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inner_life.storage.files.stamps import StampedCache
-from inner_life.storage.files.workspace import MAX_TEXT_FILE, Holding, any_case
+from inner_life.storage.files.workspace import MAX_TEXT_FILE, OwnedFiles, any_case
 from inner_life.storage.lore.entry import Entry
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Problem, Refusal
@@ -49,8 +49,8 @@ class Lore:
 
         return LoreSource(files=lambda: self.files([]), read=self._read)
 
-    def holding(self) -> Holding:
-        return self._persona.holding_of(FOLDER)
+    def owned_files(self) -> OwnedFiles:
+        return self._persona.owned_files_in(FOLDER)
 
     def check(self) -> list[Problem]:
         problems: list[Problem] = []

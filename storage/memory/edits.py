@@ -25,9 +25,9 @@ class Edit:
         try:
             self.text = self._before.decode()
         except UnicodeDecodeError:
-            raise Refusal(Problem("cannot_add_to_encoding", file=self._name)) from None
+            raise Refusal(Problem("cannot_add_to_encoding", file=self._name), kind="broken") from None
         if "\0" in self.text:  # UTF-16 with no BOM.
-            raise Refusal(Problem("cannot_add_to_encoding", file=self._name))
+            raise Refusal(Problem("cannot_add_to_encoding", file=self._name), kind="broken")
         self.mode = ORDINARY_FILE
         """For a file that is new."""
         self._line_end = "\r\n" if "\r\n" in self.text else "\n"

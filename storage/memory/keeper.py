@@ -59,7 +59,7 @@ class Keeper:
             today = self._clock.today()
             old_file, old = self._find(replaces, edits) if replaces else (None, None)
             if old_file and names.is_within_folder(self._files.name_of(old_file.path), names.REPLACED_FOLDER):
-                raise Refusal(Problem("note_already_replaced"))
+                raise Refusal(Problem("note_already_replaced"), kind="conflict")
             marks = Marks(
                 pinned=typed.pinned or bool(old and old.marks.pinned) if new.pin is None else new.pin,
                 due=new.due or typed.due,
@@ -109,7 +109,7 @@ class Keeper:
     def _editing(self) -> Iterator["_Edits"]:
         persona = self._files.persona
         if persona.is_overlooked():
-            raise Refusal(Problem("would_hide_persona"))
+            raise Refusal(Problem("would_hide_persona"), kind="broken")
         self._files.boundary.require(folder := persona.folder())
         make_folder(folder)
         with locked(folder):
@@ -128,7 +128,7 @@ class Keeper:
             file = edits.open(path)
             if note := next((note for note in file.notes() if ref.id in note.ids()), None):
                 return file, note
-        raise Refusal(Problem("note_changed"))
+        raise Refusal(Problem("note_changed"), kind="conflict")
 
     def _file_of(self, unit: str) -> Path | None:
         if unit == names.LASTING_UNIT:
@@ -159,7 +159,7 @@ class Keeper:
     def _kept(self, file: Edit, text: str, marks: Marks, *, is_duplicate: bool, replaced: Note | None) -> Kept:
         same_words = [note for note in file.notes() if note.key == key_of(text)]
         if not same_words:  # A fence that was left open further up ends inside it.
-            raise Refusal(Problem("note_swallowed", file=self._name(file)))
+            raise Refusal(Problem("note_swallowed", file=self._name(file)), kind="broken")
         note = next((note for note in reversed(same_words) if str(note.marks) == str(marks)), same_words[-1])
         ref = Ref(NAME, self._files.unit_of(file.path), note.id)
         return Kept(ref=ref, file=self._name(file), note=note, is_duplicate=is_duplicate, replaced=replaced)

@@ -10,7 +10,7 @@ from inner_life.storage.clock import Clock
 from inner_life.storage.files.conflicts import copies_among, original_name
 from inner_life.storage.files.dated_names import Dated, DatedNames
 from inner_life.storage.files.stamps import StampedCache, stamp_of
-from inner_life.storage.files.workspace import Holding
+from inner_life.storage.files.workspace import OwnedFiles
 from inner_life.storage.lazy import made_once
 from inner_life.storage.memory import files as names
 from inner_life.storage.memory.files import MemoryFiles
@@ -176,8 +176,8 @@ class Memory:
 
         return MemorySource(self._files, self._clock)
 
-    def holding(self) -> Holding:
-        return self._persona.holding_of(MEMORY.name, DAILY.name)
+    def owned_files(self) -> OwnedFiles:
+        return self._persona.owned_files_in(MEMORY.name, DAILY.name)
 
     def check(self) -> list[Problem]:
         problems: list[Problem] = []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from inner_life.storage.files.conflicts import is_copy_of
 from inner_life.storage.files.markdown import MarkdownReader
-from inner_life.storage.files.workspace import Holding, Workspace, any_case, is_within, pick_name
+from inner_life.storage.files.workspace import OwnedFiles, Workspace, any_case, is_within, pick_name
 from inner_life.storage.persona.sections import SECTIONS, Section
 from inner_life.storage.problems import Problem
 
@@ -50,15 +50,15 @@ class Persona:
             return "" if is_idle(text) else text
         return text
 
-    def holding(self) -> Holding:
+    def owned_files(self) -> OwnedFiles:
         if is_within(self._workspace_root, self.folder()):  # Then the folder holds much that is no persona.
-            return self.holding_of(*(section.name for section in _OWN_SECTIONS))
-        return Holding(part="persona", root=self.folder(), tops=[self.folder()], boundary=self.boundary)
+            return self.owned_files_in(*(section.name for section in _OWN_SECTIONS))
+        return OwnedFiles(part="persona", root=self.folder(), tops=[self.folder()], boundary=self.boundary)
 
-    def holding_of(self, *names: str) -> Holding:
+    def owned_files_in(self, *names: str) -> OwnedFiles:
         """For a store that keeps its files in the persona's folder."""
         folder = self.folder()
-        return Holding(
+        return OwnedFiles(
             part="persona", root=folder, tops=[any_case(folder, name) for name in names], boundary=self.boundary
         )
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, make_folder, replace_file
-from inner_life.storage.state.conversations import state_file
+from inner_life.storage.state.folder import state_folder
 from inner_life.storage.text import digest
 
 _UNNAMED_HOST = "unnamed"
@@ -66,11 +66,11 @@ def forget_hook_runs(host: str, workspace: Path | None) -> None:
 
 
 def _record(config: Path) -> Path:
-    return state_file().parent / "connections" / f"{name_for(config)}.json"
+    return state_folder() / "connections" / f"{name_for(config)}.json"
 
 
 def _stamp(host: str | None, workspace: Path | None) -> Path:
-    return state_file().parent / "hooks" / (host or _UNNAMED_HOST) / (name_for(workspace) if workspace else "elsewhere")
+    return state_folder() / "hooks" / (host or _UNNAMED_HOST) / (name_for(workspace) if workspace else "elsewhere")
 
 
 def name_for(path: Path) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, make_folder, replace_file
 from inner_life.storage.state.connections import name_for
-from inner_life.storage.state.conversations import state_file
+from inner_life.storage.state.folder import state_folder
 
 
 def add_user(diary: Path, workspace: Path) -> None:
@@ -35,4 +35,4 @@ def other_users(diary: Path, workspace: Path) -> list[Path]:
 
 
 def _folder(diary: Path) -> Path:
-    return state_file().parent / "diaries" / name_for(diary)
+    return state_folder() / "diaries" / name_for(diary)

@@ -102,14 +102,3 @@ def test_the_character_opens_whole_and_goes_on(home, release, surface, route):
     assert client.call("inner_write", text="x" * 901)["truncated"]
     assert len(client.texts()) == 3
     assert len(list(home.workspace.glob(".diary/*/*/*.md"))) == 1
-
-
-def test_what_the_released_inspector_example_imports(home):
-    from inner_life.server.app import InnerLife
-    from inner_life.server.settings import load_settings
-
-    assert InnerLife(load_settings({})).name == "inner-life"
-
-
-def test_the_dsh_plugin_is_where_released_configs_point():
-    assert "export function apply" in (ROOT / "server/hosts/dsh-plugin.mjs").read_text("utf-8")

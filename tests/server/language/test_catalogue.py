@@ -3,13 +3,11 @@
 import ast
 import re
 from string import Formatter
-from typing import get_args
 
 import pytest
 from server.language.catalogue import FOLDER, ROOT, calls, compiled, read, sentences_in_the_code
 
 from inner_life.server.language.problems import SENTENCES
-from inner_life.storage.problems import Kind
 
 CATALOGUE = read(FOLDER / "zh.po")
 MESSAGES = [message for message in CATALOGUE if message.id]
@@ -74,7 +72,8 @@ def test_no_sentence_is_put_together_before_it_is_looked_up():
 
 
 def test_every_kind_of_problem_has_a_sentence():
-    assert set(SENTENCES) == set(get_args(Kind))
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "storage").rglob("*.py"))
+    assert set(SENTENCES) == set(re.findall(r'\b(?:Problem|flaw|refuse)\(\s*"(\w+)"', source))
     assert set(SENTENCES.values()) <= {english for english, _ in PAIRS}
 
 

@@ -8,10 +8,10 @@ import socket
 from pathlib import Path
 
 import pytest
+from rich.cells import cell_len
 from server.language.chinese import assert_chinese
 
 from inner_life.server.cli.parser import COMMANDS
-from inner_life.server.language import columns
 from support import ROOT, UNPRIVILEGED, connected, run
 
 pytestmark = pytest.mark.usefixtures("english_system")
@@ -53,7 +53,7 @@ def lived(folder, home):
 def test_help(command):
     page = said(command, "--help", "--language", "zh", names="md json html card stdio http sse all")
     first, *others = page.partition("\n\n")[0].splitlines()
-    assert {len(line) - len(line.lstrip()) for line in others} <= {columns(first[: first.index("[")])}
+    assert {len(line) - len(line.lstrip()) for line in others} <= {cell_len(first[: first.index("[")])}
 
 
 def test_mistakes_on_the_command_line(folder):
@@ -105,7 +105,7 @@ def test_a_port_that_is_taken(folder):
 def test_connect(folder, scratch_user):
     assert "。原文件已备份" not in said("connect", "dsh", "--workspace", folder)
     rows = said("connect").splitlines()[:-1]
-    assert len({columns(re.match(r"\s*\S+\s+\S+\s+", row)[0]) for row in rows}) == 1
+    assert len({cell_len(re.match(r"\s*\S+\s+\S+\s+", row)[0]) for row in rows}) == 1
     said("doctor", status=1)  # Its hook has never run.
     said("connect", "dsh", "--remove")
     config = scratch_user / ".codex/config.toml"
