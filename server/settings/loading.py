@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 from inner_life.server.language import listed, run_on, speak, tr
 from inner_life.server.language.causes import cause_of
+from inner_life.server.language.problems import sentence
 from inner_life.server.settings.keys import KEYS, Key, UnshowableValue
 from inner_life.storage.files.workspace import MIB, Workspace, any_case, is_within
 from inner_life.storage.problems import Problem, Refusal
@@ -182,7 +183,7 @@ def _parse_file(data: bytes, *, is_language_known: bool) -> dict[str, Any]:
         if not is_language_known and re.search(_CHINESE_IS_SET, data):
             speak("zh")
         if isinstance(error, UnicodeDecodeError):
-            raise Refusal(Problem("not_utf8", file=FILE_NAME), kind="broken") from None
+            raise Refusal(sentence(Problem("not_utf8", file=FILE_NAME)), kind="broken") from None
         hint = tr("Put a path with backslashes in 'single quotes'.") if b"\\" in data else ""
         raise Refusal(run_on(tr("inner-life.toml is not valid TOML: {cause}.", cause=cause_of(error)), hint)) from None
 
