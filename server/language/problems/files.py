@@ -14,6 +14,9 @@ SENTENCES = {
     "not_utf8": phrase("{file}: not UTF-8. Save it as UTF-8."),
     "some_bytes_not_utf8": phrase("{file}: some bytes are not UTF-8 and show as \ufffd. Save the file as UTF-8."),
     "lock_timeout": phrase("Another writer has held the lock for {seconds} seconds. Try again."),
+    "changed_meanwhile": phrase(
+        "{file} is being edited by someone else, so it was left as they have it. Try again once they have saved it."
+    ),
     "folder_gone": phrase(
         "The workspace or the diary was moved or deleted while this server ran. "
         "Its owner can put it back, or restart the server with the new place."
