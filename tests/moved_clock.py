@@ -6,6 +6,13 @@ from datetime import datetime
 from inner_life.server.cli import main
 from inner_life.storage.clock import Clock
 
-now, usual = datetime.fromisoformat(sys.argv.pop(1)), Clock.__init__
-Clock.__init__ = lambda self, zone=None, source=lambda: now: usual(self, zone, source)
-sys.exit(main())
+
+def move_clock(now):
+    """Stop every clock that this process makes at `now`."""
+    usual = Clock.__init__
+    Clock.__init__ = lambda self, zone=None, source=lambda: now: usual(self, zone, source)
+
+
+if __name__ == "__main__":
+    move_clock(datetime.fromisoformat(sys.argv.pop(1)))
+    sys.exit(main())

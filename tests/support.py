@@ -4,15 +4,13 @@ import json
 import os
 import re
 import subprocess
-import sys
-import sysconfig
 import tempfile
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
-from shutil import which
 from zoneinfo import ZoneInfo
 
+import forking
 import psutil
 import pytest
 from anyio.from_thread import start_blocking_portal
@@ -23,7 +21,7 @@ from inner_life.server.settings import load_settings
 from inner_life.storage.clock import Clock
 
 ROOT = Path(__file__).parent.parent
-COMMAND = which("inner-life", path=sysconfig.get_path("scripts"))
+COMMAND = forking.COMMAND
 ZONE = ZoneInfo("Asia/Shanghai")
 EVERY_TOOLSET = "diary,life,persona,world,memory"
 SALT = "0123456789abcdef" * 2
@@ -69,10 +67,13 @@ UNPRIVILEGED = (
 
 
 def _can_link():
-    with tempfile.TemporaryDirectory() as folder, suppress(OSError):
-        os.symlink("target", link := os.path.join(folder, "link"))
-        return os.path.islink(link)
-    return False
+    with tempfile.TemporaryDirectory() as folder:
+        link = Path(folder, "link")
+        try:
+            link.symlink_to("target")
+        except OSError:
+            return False
+        return link.is_symlink()
 
 
 needs_links = pytest.mark.skipif(not _can_link(), reason="Wine has no symbolic links, nor has Windows by default")
@@ -171,19 +172,20 @@ class Home:
     def open(self, **flags):
         return self._exits.enter_context(connected(self.server(**flags)))
 
-    def process(self, *flags, through=()):
-        words = [*through, COMMAND, "serve", *self.flags, "--toolsets", EVERY_TOOLSET, *flags]
+    def process(self, *flags, through=(), fresh=False):
+        words = ["serve", *self.flags, "--toolsets", EVERY_TOOLSET, *flags]
+        words = forking.command_line(words, os.environ, through=through, fresh=fresh)
         return StdioServerParameters(command=words[0], args=words[1:], env=dict(os.environ))
 
-    def spawn(self, *flags, through=()):
-        return self._exits.enter_context(connected(self.process(*flags, through=through)))
+    def spawn(self, *flags, through=(), fresh=False):
+        return self._exits.enter_context(connected(self.process(*flags, through=through, fresh=fresh)))
 
     def listen(self, *flags, env=None, through=()):
         """Starts an HTTP server, and returns its address."""
-        words = [COMMAND, "serve", *self.flags, "--toolsets", EVERY_TOOLSET, "--transport", "http", "--port", "0"]
-        process = subprocess.Popen(
-            [*through, *words, *flags], stderr=subprocess.PIPE, text=True, env=os.environ | (env or {})
-        )
+        words = ["serve", *self.flags, "--toolsets", EVERY_TOOLSET, "--transport", "http", "--port", "0", *flags]
+        environment = os.environ | (env or {})
+        words = forking.command_line(words, environment, through=through)
+        process = subprocess.Popen(words, stderr=subprocess.PIPE, text=True, env=environment)
         self._exits.enter_context(process)
         self._exits.callback(process.kill)
         return re.search(r"http://[^/]+", process.stderr.readline())[0]
@@ -204,10 +206,8 @@ class Home:
     def say(self, message="", *flags, **payload):
         """Like `hook`, at `now` and with every toolset. Nothing may go wrong on the way."""
         payload = {"session_id": "s1", "hook_event_name": "UserPromptSubmit", "prompt": message, **payload}
-        words = [ROOT / "tests/moved_clock.py", self.now.isoformat(), "hook", *self.flags, "--toolsets", EVERY_TOOLSET]
-        done = subprocess.run(
-            [sys.executable, *words, *flags], input=json.dumps(payload).encode(), capture_output=True, check=True
-        )
+        words = ["hook", *self.flags, "--toolsets", EVERY_TOOLSET, *flags]
+        done = run(*words, input=json.dumps(payload).encode(), now=self.now)
         assert not done.stderr, done.stderr
         text = json.loads(done.stdout)["hookSpecificOutput"]["additionalContext"] if done.stdout else ""
         assert "of this briefing is missing" not in text
@@ -219,10 +219,15 @@ class Home:
         return [path for path in files if text.lower().encode() in path.read_bytes().lower() or text in path.name]
 
 
-def run(*words, status=0, env=None, input=b"", through=(), **options):
-    """Runs the real command. A failure must be one line on stderr."""
-    words = [*through, COMMAND, *map(str, words)]
-    done = subprocess.run(words, capture_output=True, env=os.environ | (env or {}), input=input, check=False, **options)
+def run(*words, status=0, env=None, input=b"", through=(), now=None, fresh=False, **options):
+    """Run the real command, with its clock stopped at `now` if that is given. A failure must be one line on stderr.
+
+    A test of start-up, imports or signals passes `fresh=True`, for a new interpreter in place of a fork.
+    """
+    environment = os.environ | (env or {})
+    fresh = fresh or bool(options.keys() - {"cwd", "timeout", "stdin"})
+    words = forking.command_line(words, environment, now=now, through=through, fresh=fresh)
+    done = subprocess.run(words, capture_output=True, env=environment, input=input, check=False, **options)
     done.stdout, done.stderr = (
         output.decode(errors="replace").replace(os.linesep, "\n") for output in (done.stdout, done.stderr)
     )
@@ -233,7 +238,7 @@ def run(*words, status=0, env=None, input=b"", through=(), **options):
 
 def newest_process():
     """The server that was just started. On Windows that is the child of its launcher."""
-    return max(psutil.Process().children(recursive=True), key=psutil.Process.create_time)
+    return max(psutil.Process().children(recursive=True), key=lambda child: (child.create_time(), child.pid))
 
 
 def contents(folder):
