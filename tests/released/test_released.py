@@ -5,9 +5,9 @@ import shutil
 from datetime import datetime
 
 import pytest
-from record import defaults_of, flags_of
+from record import defaults_in, flags_in
 
-from support import COMMAND, ROOT, ZONE, assert_holds, contents, run
+from support import ROOT, ZONE, assert_holds, contents, run
 
 RELEASES = sorted((ROOT / "tests/data/released").iterdir())
 BOUNDS = {"minimum": max, "minLength": max, "minItems": max, "maximum": min, "maxLength": min, "maxItems": min}
@@ -75,9 +75,9 @@ def test_tools_and_prompts(home, surface):
 
 def test_commands_and_settings(surface):
     for command, released in surface["commands"].items():
-        flags = flags_of(COMMAND, command)
+        flags = flags_in(run(command, "--help").stdout)
         assert [flag for flag, choices in released.items() if not set(choices) <= set(flags[flag])] == []
-    assert surface["settings"].items() <= defaults_of(COMMAND).items()
+    assert surface["settings"].items() <= defaults_in(run("doctor").stdout).items()
 
 
 @pytest.mark.parametrize("route", ["in place", "from its backup"])
@@ -96,9 +96,22 @@ def test_the_character_opens_whole_and_goes_on(home, release, surface, route):
     (event,) = client.call("life_context")["events"]
     assert (event["title"], event["actors"], event["react"]["action"]) == ("A seal", ["Ferro", "阿禾"], "Name it")
     assert client.snippets("bees", "recall") == ["They keep bees."]
-    assert "No problems" in run("doctor", "--workspace", home.workspace).stdout
+    assert "No problems" in run("doctor", "--workspace", home.workspace, now=home.now).stdout
     assert contents(home.workspace) == before
 
     assert client.call("inner_write", text="x" * 901)["truncated"]
-    assert len(client.texts()) == 3
+    assert 0 < client.texts()[2].count("x") <= 900
     assert len(list(home.workspace.glob(".diary/*/*/*.md"))) == 1
+
+
+def test_a_diary_in_the_default_folder_is_still_its_characters(home, release, surface, scratch_user):
+    shutil.copytree(release / "character", home.workspace, dirs_exist_ok=True)
+    shutil.move(home.workspace / ".diary", scratch_user / ".dsh/inner-life")
+    settings = (home.workspace / "inner-life.toml").read_text("utf-8")
+    home.put("inner-life.toml", settings.replace('dir = ".diary"', ""))
+    exported = run("export", "--format", "json", "--workspace", home.workspace).stdout
+    entries = json.loads(exported)["entries"]
+    assert [(entry["date"], entry["kind"]) for entry in entries] == [
+        (surface["written"], "joy"),
+        (surface["written"], "amend"),
+    ]
