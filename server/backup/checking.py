@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
-from inner_life.server.backup.inventory import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES, PARTS
+from inner_life.server.backup.format import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES, PARTS
 from inner_life.server.language import tr
 from inner_life.server.language.problems import explain
 from inner_life.server.settings import FILE_NAME

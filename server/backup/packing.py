@@ -8,8 +8,9 @@ from collections import Counter
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from inner_life.server.backup.inventory import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES, Member, take_inventory
+from inner_life.server.backup.format import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES
 from inner_life.server.character import Character
+from inner_life.server.inventory import Member, take_inventory
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
 from inner_life.server.settings import FILE_NAME

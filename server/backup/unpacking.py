@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from inner_life.server.backup.checking import Backup
-from inner_life.server.backup.inventory import is_disposable, walk
 from inner_life.server.character import Character
+from inner_life.server.inventory import is_disposable, walk
 from inner_life.server.language import speak, tr
 from inner_life.server.settings import FILE_NAME, Settings, load_settings
 from inner_life.storage.diary.layout import GITIGNORE_NAME, INDEX_NAME, SALT_NAME, day_of_file, hide_from_git

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from inner_life.server.backup.inventory import PARTS
+from inner_life.server.backup.format import PARTS
 from inner_life.server.backup.packing import pack
 from inner_life.server.character import Character
 from inner_life.server.cli.console import command_settings, output_path, progress_bar, require_diary, warn

@@ -18,6 +18,8 @@ SALT_NAME = ".salt"
 INDEX_NAME = ".index.jsonl"
 CACHE_NAME = ".cache"
 GITIGNORE_NAME = ".gitignore"
+OWNER_NAME = ".owner.json"
+SHARED_NAME = ".shared.json"
 _DAYS_THAT_VOUCH_FOR_A_SALT = 30
 
 
