@@ -7,7 +7,7 @@ from inner_life.server.briefing.part import Occasion
 from inner_life.server.character import Character
 from inner_life.server.language import listed, tr
 from inner_life.server.settings import HOOK_BUDGET
-from inner_life.storage.lore.matching import compiled, is_pattern
+from inner_life.storage.lore.patterns import compile_key, is_pattern
 from inner_life.storage.text import one_line
 
 _MOST_NAMED = 5
@@ -30,8 +30,8 @@ def lore_facts(character: Character) -> Iterator[str]:
     )
     if keyless := [entry.title or entry.text for entry in keyed if not entry.keys]:
         yield (tr("without keys, so only recall finds them: {entries}", entries=_some(keyless)))
-    keys = (key for entry in keyed for key in (*entry.keys, *entry.second_keys))
-    if plain := [key for key in keys if is_pattern(key) and compiled(key) is None]:
+    keys = (key for entry in keyed for key in entry.all_keys)
+    if plain := [key for key in keys if is_pattern(key) and compile_key(key) is None]:
         yield (tr("not usable as regular expressions, so taken as plain text: {keys}", keys=_some(plain)))
     settings = character.settings
     budget = settings.budget or HOOK_BUDGET

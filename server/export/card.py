@@ -13,7 +13,7 @@ from inner_life.server.importing.macros import UserPlaces, without_user
 from inner_life.server.importing.picture import plain_picture, with_cards
 from inner_life.server.language import tr
 from inner_life.storage.files.workspace import any_case
-from inner_life.storage.lore.entry import Entry
+from inner_life.storage.lore.entry import LoreEntry
 from inner_life.storage.problems import Problem, Refusal
 
 # Validators ask for each of these, with this type.
@@ -87,13 +87,13 @@ def _world(character: Character, problems: list[Problem]) -> str:
     return text
 
 
-def _book(name: str, entries: list[Entry], imports: list[Kept], places: UserPlaces) -> Fields:
+def _book(name: str, entries: list[LoreEntry], imports: list[Kept], places: UserPlaces) -> Fields:
     book: dict[str, Any] = {"name": name} | {
         field: value for each in imports for field, value in each.book_fields.items()
     }
     other = {id: fields for each in imports for id, fields in each.entry_fields.items()}
 
-    def general(entry: Entry) -> Entry:
+    def general(entry: LoreEntry) -> LoreEntry:
         return entry._replace(
             title=without_user(entry.title, places),
             text=without_user(entry.text, places),

@@ -12,7 +12,7 @@ from inner_life.server.importing.macros import Macros
 from inner_life.server.importing.plan import Plan, free_paths, in_pieces
 from inner_life.server.language import spoken, tr, tr_count
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, MIB
-from inner_life.storage.lore.entry import Entry
+from inner_life.storage.lore.entry import LoreEntry
 from inner_life.storage.lore.format import as_markdown
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import digest
@@ -67,7 +67,7 @@ def add_lore(
     return {id: other for id, (_, other) in new.items()}
 
 
-def _resolved(entry: Entry, macros: Macros) -> Iterator[Entry]:
+def _resolved(entry: LoreEntry, macros: Macros) -> Iterator[LoreEntry]:
     keys, second_keys = (tuple(map(macros.resolve_names, each)) for each in (entry.keys, entry.second_keys))
     for text in filter(None, in_pieces(macros.resolve_all_but_user(entry.text), _ENTRY_CHARACTERS)):
         yield entry._replace(
@@ -79,7 +79,7 @@ def _resolved(entry: Entry, macros: Macros) -> Iterator[Entry]:
         )
 
 
-def _with_portraits(entries: list[Entry], name: str) -> list[Entry]:
+def _with_portraits(entries: list[LoreEntry], name: str) -> list[LoreEntry]:
     """SillyTavern reads the speaker's name with each message, so there an entry with that key is always present."""
     if not name or any(entry.portrait for entry in entries):
         return entries
@@ -92,7 +92,7 @@ def _with_portraits(entries: list[Entry], name: str) -> list[Entry]:
     return [entry._replace(portrait=entry.id in ids) for entry in entries]
 
 
-def _files(folder: Path, name: str, entries: list[Entry]) -> Iterator[tuple[Path, bytes]]:
+def _files(folder: Path, name: str, entries: list[LoreEntry]) -> Iterator[tuple[Path, bytes]]:
     nameable = name.encode(system := sys.getfilesystemencoding(), errors="ignore").decode(system)
     stem = "-".join(re.findall(r"[^\W_]+", nameable))[:50] or "lore"
     paths = free_paths(folder, f"{stem}-lore" if _RESERVED_BY_WINDOWS.fullmatch(stem) else stem)

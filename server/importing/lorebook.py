@@ -16,7 +16,7 @@ from inner_life.server.importing.fields import (
     without,
 )
 from inner_life.server.language import tr
-from inner_life.storage.lore.entry import USUAL_PRIORITY, Entry, Logic
+from inner_life.storage.lore.entry import USUAL_PRIORITY, LoreEntry, Logic
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import one_line, tidy
 
@@ -32,7 +32,7 @@ _KEPT_IN_CAMEL_CASE = ("useProbability", "selectiveLogic")
 
 class Book(NamedTuple):
     name: str
-    entries: list[tuple[Entry, Fields]]
+    entries: list[tuple[LoreEntry, Fields]]
     """Each with the fields that we make no use of. Macros are not yet resolved."""
     other_fields: Fields
 
@@ -61,7 +61,7 @@ def read_book(value: Fields) -> Book:
     return Book(name=text_in(book, "name"), entries=entries, other_fields=without(book, "entries", "originalData"))
 
 
-def _entry(fields: Fields) -> tuple[Entry, Fields]:
+def _entry(fields: Fields) -> tuple[LoreEntry, Fields]:
     extensions = object_in(fields, "extensions")
     either = fields | {name: value for name, value in extensions.items() if value is not None}
     second_keys, is_selective = _keys(fields, "keysecondary", "secondary_keys"), switch_in(fields, "selective")
@@ -72,7 +72,7 @@ def _entry(fields: Fields) -> tuple[Entry, Fields]:
     decorators = content[: len(content) - len(text)].split()
     is_forced = "@@activate" in decorators
     is_off = switch_in(fields, "disable") or ("@@dont_activate" in decorators and not is_forced)
-    entry = Entry(
+    entry = LoreEntry(
         title=one_line(text_in(fields, "comment", "name"), 300),
         text=text,
         keys=_keys(fields, "key", "keys"),
@@ -104,7 +104,7 @@ def _embedded_name(name: str) -> str:
     return name if name in _KEPT_IN_CAMEL_CASE else re.sub("(?<=[a-z])(?=[A-Z])", "_", name).lower()
 
 
-def as_fields(entry: Entry, other: Fields, number: int) -> Fields:
+def as_fields(entry: LoreEntry, other: Fields, number: int) -> Fields:
     extensions = without(object_in(other, "extensions"), _PORTRAIT) | {
         "selectiveLogic": _LOGICS.index(entry.logic),
         "case_sensitive": entry.match_case,

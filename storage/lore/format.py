@@ -1,166 +1,203 @@
 """A lore file: each entry is a `## ` heading, a few settings, and its text. Pure."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-from inner_life.storage.lore.entry import Entry, Logic
+from inner_life.storage.lore.entry import Logic, LoreEntry
+from inner_life.storage.lore.keys import read_keys, spell_keys
 from inner_life.storage.text import one_line
 
-BadLine = tuple[int, str]
-
-_HEADING = re.compile(r"\n##(?![^ \t\u3000\n])")
-_NEEDS_ESCAPE = re.compile(r"^(?=\\*##(?![^ \t\u3000\n]))", re.MULTILINE)
-_ESCAPE = re.compile(r"^\\(?=\\*##(?![^ \t\u3000\n]))", re.MULTILINE)
+_HEADING_MARK = r"##(?![^ \t\u3000\n])"
+_HEADING = re.compile(rf"\n{_HEADING_MARK}")
+# In an entry's text, a line that looks like a heading is stored behind a backslash.
+_NEEDS_ESCAPE = re.compile(rf"^(?=\\*{_HEADING_MARK})", re.MULTILINE)
+_ESCAPE = re.compile(rf"^\\(?=\\*{_HEADING_MARK})", re.MULTILINE)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_KEY = re.compile(r'\s*+(?:("(?:[^"\\]|\\.)*+"|/(?:[^/\\]|\\.)++/[gimsuy]*)\s*+(?:[,，、]|$)|([^,，、]+))')
-_LONGEST_NAME = 24
-_YES_OR_NO = dict.fromkeys(("yes", "true", "on", "1", "是"), True) | dict.fromkeys(
-    ("no", "false", "off", "0", "否"), False
-)
-
-
-def _keys(value: str) -> tuple[str, ...]:
-    if '"' in value or "/" in value:
-        keys = [_unquoted(special) or plain for special, plain in _KEY.findall(value)]
-    else:
-        keys = value.replace("，", ",").replace("、", ",").split(",")
-    return tuple(filter(None, map(str.strip, keys)))
-
-
-def _unquoted(key: str) -> str:
-    if key.startswith('"'):
-        with suppress(ValueError):
-            return str(json.loads(key))
-        return key[1:-1]
-    return key
-
-
-def _yes(value: str) -> bool:
-    return _YES_OR_NO[value.lower()]
-
-
-# The field of an entry, how its value is read, and its names in English and in Chinese.
-_SETTINGS: dict[str, tuple[Callable[[str], Any], str, str]] = {
-    "keys": (_keys, "keys", "关键词"),
-    "any": (_keys, "and any", "且含任一"),
-    "all": (_keys, "and all", "且含全部"),
-    "none": (_keys, "and none", "且不含"),
-    "not all": (_keys, "and not all", "且不全含"),
-    "always": (_yes, "always", "常驻"),
-    "portrait": (_yes, "portrait", "角色本人"),
-    "enabled": (_yes, "enabled", "启用"),
-    "priority": (int, "priority", "优先级"),
-    "match_case": (_yes, "match case", "区分大小写"),
-    "whole_words": (_yes, "whole words", "全词匹配"),
-    "id": (str, "id", "id"),
-}
+_NAME_AND_VALUE = re.compile(r"([^:：]{0,24})[:：](?:\*\*)?(.*)")
+_INDENTED_ITEM = re.compile(r"[ \t]+[-*+] (.+)")
+_YES, _NO = ("yes", "true", "on", "1", "是"), ("no", "false", "off", "0", "否")
 _LOGICS: tuple[Logic, ...] = ("any", "all", "none", "not all")
-_FIELDS = {name: field for field, (_, *names) in _SETTINGS.items() for name in names} | {
-    "key": "keys",
-    "keywords": "keys",
-    "关键字": "keys",
-    "constant": "always",
+
+
+class BadLine(NamedTuple):
+    """A line among an entry's settings that is not understood."""
+
+    number: int
+    text: str
+
+
+class _Setting(NamedTuple):
+    field: str
+    """The field of `LoreEntry` that it sets, or the logic of its second keys."""
+    read: Callable[[str], Any]
+    english: str
+    chinese: str
+    other_names: tuple[str, ...] = ()
+
+
+def _read_switch(value: str) -> bool:
+    if value.lower() not in _YES + _NO:
+        raise ValueError(value)
+    return value.lower() in _YES
+
+
+_SETTINGS = (
+    _Setting("keys", read_keys, "keys", "关键词", ("key", "keywords", "关键字")),
+    _Setting("any", read_keys, "and any", "且含任一"),
+    _Setting("all", read_keys, "and all", "且含全部"),
+    _Setting("none", read_keys, "and none", "且不含"),
+    _Setting("not all", read_keys, "and not all", "且不全含"),
+    _Setting("additional_keys", read_keys, "additional keys", "附加关键词"),
+    _Setting("exclude_keys", read_keys, "exclude keys", "排除关键词"),
+    _Setting("always", _read_switch, "always", "常驻", ("constant",)),
+    _Setting("portrait", _read_switch, "portrait", "角色本人"),
+    _Setting("enabled", _read_switch, "enabled", "启用"),
+    _Setting("off_because", str, "off because", "停用原因"),
+    _Setting("priority", int, "priority", "优先级"),
+    _Setting("match_case", _read_switch, "match case", "区分大小写"),
+    _Setting("whole_words", _read_switch, "whole words", "全词匹配"),
+    _Setting("regex_keys", _read_switch, "regex keys", "正则关键词"),
+    _Setting("id", str, "id", "id"),
+)
+_SETTING_NAMED = {
+    name: setting for setting in _SETTINGS for name in (setting.english, setting.chinese, *setting.other_names)
 }
 
 
-def parse(text: str) -> tuple[list[Entry], list[BadLine]]:
-    """Text above the first heading is an entry too, unless it is only a title and comments."""
+def parse(text: str) -> tuple[list[LoreEntry], list[BadLine]]:
+    """Return a file's entries, and the lines that were not understood.
+
+    Text above the first heading is an entry too, unless it is only a title and comments.
+    """
     opening, *blocks = _HEADING.split("\n" + text)
-    bad: list[BadLine] = []
-    entries = [entry] if (entry := _opening_entry(opening, bad)).text else []
-    number = opening.count("\n") + 1
+    bad_lines: list[BadLine] = []
+    first = _read_opening(opening, bad_lines)
+    entries = [first] if first.text else []
+    line_number = opening.count("\n") + 1
     for block in blocks:
-        entries.append(_entry(block, number, bad))
-        number += block.count("\n") + 1
-    return entries, bad
+        entries.append(_read_block(block, line_number, bad_lines))
+        line_number += block.count("\n") + 1
+    return entries, bad_lines
 
 
-def _opening_entry(opening: str, bad: list[BadLine]) -> Entry:
+def as_markdown(entry: LoreEntry, *, in_chinese: bool) -> str:
+    """Return the entry as it stands in a file, ending in a blank line."""
+    heading = f"## {one_line(entry.title)}".rstrip()
+    settings = "\n".join(_setting_lines(entry, in_chinese))
+    text = _NEEDS_ESCAPE.sub(r"\\", entry.text)
+    if _opens_like_a_setting(text):
+        text = "\\" + text
+    return f"{heading}\n\n{settings}\n\n{text}\n\n"
+
+
+def replace_entries(text: str, replacements: Mapping[LoreEntry, LoreEntry], *, in_chinese: bool) -> str:
+    """Return a file's text with some of its entries replaced by others. All else stays as it was typed."""
+    opening, *blocks = _HEADING.split("\n" + text)
+    pieces = [opening]
+    for block in blocks:
+        if new := replacements.get(_read_block(block, 0, [])):
+            ending = block[len(block.rstrip()) :]
+            pieces.append(as_markdown(new, in_chinese=in_chinese).rstrip() + ending)
+        else:
+            pieces.append("##" + block)
+    return "\n".join(pieces).removeprefix("\n")
+
+
+def _read_opening(opening: str, bad_lines: list[BadLine]) -> LoreEntry:
+    """Read what stands above the first `## ` heading. A `# ` title there serves as its heading."""
     bare = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), opening)
-    if (start := bare.lstrip()).startswith("# "):
-        return _entry(start[1:], bare.count("\n", 0, len(bare) - len(start)), bad)
-    return _entry(bare, 0, bad)
+    if not bare.lstrip().startswith("# "):
+        return _read_block(bare, 0, bad_lines)
+    above, _, block = bare.partition("#")
+    return _read_block(block, above.count("\n"), bad_lines)
 
 
-def _entry(block: str, number: int, bad: list[BadLine]) -> Entry:
-    title, _, rest = block.partition("\n")
+def _read_block(block: str, line_number: int, bad_lines: list[BadLine]) -> LoreEntry:
+    """Read one entry: the rest of its heading's line, its settings, and then its text."""
+    title, *lines = block.split("\n")
     fields: dict[str, Any] = {}
     follows_setting = False
-    while rest:
-        line, _, below = rest.partition("\n")
-        number += 1
-        field, value = _setting(line)
-        if field:
-            if not _take(fields, field, value):
-                bad.append((number, line))
-        elif field is not None and follows_setting:
-            bad.append((number, line))
-        elif line.strip():
-            break
-        follows_setting, rest = field is not None, below
-    text = rest.strip()
-    if "\\" in text:
-        text = _ESCAPE.sub("", text[1:] if text[0] == "\\" and _opens_like_setting(text) else text)
-    return Entry(title=title.strip(), text=text, **fields)
+    position = 0
+    while position < len(lines):
+        line = lines[position]
+        setting, value = _setting_in(line)
+        looks_like_setting = bool(_NAME_AND_VALUE.match(line))
+        if line.strip() and not setting and not (looks_like_setting and follows_setting):
+            break  # The text starts here.
+        position += 1
+        bad_line = BadLine(line_number + position, line)
+        if setting and setting.read is read_keys and not value:
+            items = _items_below(lines, position)
+            value = ", ".join(items)
+            position += len(items)
+        if looks_like_setting and not (setting and _set(fields, setting, value)):
+            bad_lines.append(bad_line)
+        follows_setting = looks_like_setting
+    return LoreEntry(title=title.strip(), text=_unescaped("\n".join(lines[position:]).strip()), **fields)
 
 
-def _setting(line: str) -> tuple[str | None, str]:
-    """The field is None if the line is not shaped like a setting, and empty if its name is unknown."""
-    name, colon, value = line.partition(":")
-    if "：" in name:
-        name, colon, value = line.partition("：")
-    if not colon or len(name) > _LONGEST_NAME:
+def _setting_in(line: str) -> tuple[_Setting | None, str]:
+    """Return the setting that a line names, if any, and its value. Bullets, bold type and letter case don't count."""
+    match = _NAME_AND_VALUE.match(line)
+    if not match:
         return None, ""
-    return _field_named(name), value.removeprefix("**").strip()
+    name = match[1].lower().replace("_", " ").replace("-", " ").strip(" \t*+")
+    return _SETTING_NAMED.get(one_line(name)), match[2].strip()
 
 
-@lru_cache(maxsize=64)
-def _field_named(name: str) -> str:
-    return _FIELDS.get(one_line(name.lower().replace("_", " ").replace("-", " ").strip(" \t*+")), "")
+def _items_below(lines: list[str], start: int) -> list[str]:
+    """Return the items of the indented list that starts at that line, as YAML writes one."""
+    items = []
+    for line in lines[start:]:
+        item = _INDENTED_ITEM.match(line)
+        if not item or _setting_in(line)[0]:
+            break
+        items.append(item[1])
+    return items
 
 
-def _take(fields: dict[str, Any], field: str, value: str) -> bool:
+def _set(fields: dict[str, Any], setting: _Setting, value: str) -> bool:
+    """Put a setting's value among `fields`. Return False if it is unreadable, or contradicts an earlier line."""
     try:
-        read = _SETTINGS[field][0](value)
-    except (KeyError, ValueError):
+        read = setting.read(value)
+    except ValueError:
         return False
-    if field in _LOGICS:
-        return bool(fields.setdefault("logic", field) == field and fields.setdefault("second_keys", read) == read)
-    return bool(fields.setdefault(field, read) == read)
+    new = {"logic": setting.field, "second_keys": read} if setting.field in _LOGICS else {setting.field: read}
+    if any(fields.get(field, wanted) != wanted for field, wanted in new.items()):
+        return False
+    fields.update(new)
+    return True
 
 
-def _opens_like_setting(text: str) -> bool:
-    return bool(_setting(text.partition("\n")[0].lstrip("\\"))[0])
+def _unescaped(text: str) -> str:
+    if text.startswith("\\") and _opens_like_a_setting(text):
+        text = text[1:]
+    return _ESCAPE.sub("", text)
 
 
-def as_markdown(entry: Entry, *, in_chinese: bool) -> str:
-    text = _NEEDS_ESCAPE.sub(r"\\", entry.text)
-    settings = "\n".join(_setting_lines(entry, in_chinese))
-    escape = "\\" if _opens_like_setting(text) else ""
-    return f"## {one_line(entry.title)}".rstrip() + f"\n\n{settings}\n\n{escape}{text}\n\n"
+def _opens_like_a_setting(text: str) -> bool:
+    first_line = text.partition("\n")[0].lstrip("\\")
+    setting, _ = _setting_in(first_line)
+    return setting is not None
 
 
-def _setting_lines(entry: Entry, in_chinese: bool) -> Iterator[str]:
-    usual = Entry()._asdict()
-    values = {"keys": entry.keys} | ({entry.logic: entry.second_keys} if entry.second_keys else {})
-    values |= {field: value for field, value in entry._asdict().items() if field in _SETTINGS and value != usual[field]}
-    for field, value in values.items():
-        _, english, chinese = _SETTINGS[field]
-        yield f"- {chinese if in_chinese else english}: {_spelled(value, in_chinese)}".rstrip()
+def _setting_lines(entry: LoreEntry, in_chinese: bool) -> Iterator[str]:
+    """Yield a line for the keys, and for each other setting that differs from its default."""
+    for setting in _SETTINGS:
+        if setting.field in _LOGICS:
+            value = entry.second_keys
+            is_shown = bool(value) and setting.field == entry.logic
+        else:
+            value = getattr(entry, setting.field)
+            is_shown = setting.field == "keys" or value != LoreEntry._field_defaults[setting.field]
+        if is_shown:
+            name = setting.chinese if in_chinese else setting.english
+            yield f"- {name}: {_spelled(value, in_chinese)}".rstrip()
 
 
 def _spelled(value: object, in_chinese: bool) -> str:
     if isinstance(value, bool):
         yes, no = ("是", "否") if in_chinese else ("yes", "no")
         return yes if value else no
-    return ", ".join(map(_quoted, value)) if isinstance(value, tuple) else str(value)
-
-
-def _quoted(key: str) -> str:
-    # An opening slash or quote could pair with one in a later key.
-    is_safe = key.isprintable() and not key.startswith('"') and _keys(f"{key}, /, /") == (key, "/, /")
-    return key if is_safe else json.dumps(key, ensure_ascii=False)
+    return spell_keys(value) if isinstance(value, tuple) else one_line(str(value))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from inner_life.storage.files.stamps import StampedCache
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, OwnedFiles, any_case
-from inner_life.storage.lore.entry import Entry
+from inner_life.storage.lore.entry import LoreEntry
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import decode, one_line
@@ -32,9 +32,9 @@ class Lore:
         folder = self._persona.find(FOLDER, [])
         return list(self._files_under(folder, problems, _MAX_DEPTH)) if folder else []
 
-    def entries(self, problems: list[Problem]) -> list[Entry]:
+    def entries(self, problems: list[Problem]) -> list[LoreEntry]:
         """Disabled ones too."""
-        entries: list[Entry] = []
+        entries: list[LoreEntry] = []
         for path in self.files(problems):
             try:
                 found, flaws = self._books.get(path) or ([], [])
@@ -57,7 +57,7 @@ class Lore:
         self.entries(problems)
         return problems
 
-    def _read(self, path: Path) -> tuple[Sequence[Entry], Sequence[Problem]]:
+    def _read(self, path: Path) -> tuple[Sequence[LoreEntry], Sequence[Problem]]:
         from inner_life.storage.lore.format import parse  # Most characters have no lore.
 
         name = self.boundary.name_of(path)

@@ -1,104 +1,109 @@
 """Which entries a message calls up, by SillyTavern's rules, in a time that no key or message can stretch."""
 
-import re
 import time
+import unicodedata
 from collections.abc import Sequence
-from math import prod
 from typing import Any
 
-from inner_life.storage.lore.entry import Entry
+from inner_life.storage.lore.entry import LoreEntry
+from inner_life.storage.lore.patterns import compile_key, compile_pattern, is_pattern, may_be_bare_pattern
+from inner_life.storage.lore.words import WORD_EDGE, has_whole_word, is_unspaced
 
-_LEAST_READ = 8000
+# The more keys there are, the less of a long message is read.
+_LEAST_CHARACTERS_READ = 8000
 _MOST_COMPARISONS = 20_000_000
-_PATTERN = re.compile(r"/((?:[^/\\]|\\.)++)/([gimsuy]*)", re.DOTALL)
-_PATTERN_SECONDS, _ALL_PATTERNS_SECONDS = 0.01, 0.2
-# Compiling has no timeout, and writes out each counted repeat.
-_LONGEST_PATTERN, _MOST_WRITTEN_OUT = 2000, 100_000
-_FIRST_UNSPACED = "\u2e80"  # From here on, scripts put no space between words.
+# Once several patterns have run out of time, the rest get less. That still leaves plenty for a sound one.
+_PATTERN_SECONDS, _HURRIED_PATTERN_SECONDS = 0.01, 0.001
+_TIMEOUTS_BEFORE_HURRYING = 20
+_ALL_PATTERNS_SECONDS = 5.0
+_PLAIN_QUOTES = str.maketrans("‘’ʼ“”", "'''\"\"")
 
 
-def called_up(entries: Sequence[Entry], message: str) -> list[Entry]:
-    most = max(_LEAST_READ, _MOST_COMPARISONS // (sum(len(entry.keys) for entry in entries) + 1))
+def called_up(entries: Sequence[LoreEntry], message: str) -> list[LoreEntry]:
+    """Return the entries whose keys the message holds, in the order given."""
+    key_count = sum(len(entry.keys) for entry in entries)
+    most = max(_LEAST_CHARACTERS_READ, _MOST_COMPARISONS // (key_count + 1))
     if len(message) > most:  # What a person says about a long paste stands before it or after it.
-        message = f"{message[: most // 2]}\n{message[-most // 2 :]}"
-    return list(filter(_Message(message).calls_up, entries))
+        half = most // 2
+        message = f"{message[:half]}\n{message[-half:]}"
+    matcher = _Matcher(message)
+    return [entry for entry in entries if matcher.calls_up(entry)]
 
 
-class _Message:
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._lowered = text.lower()
-        self._seconds_left = _ALL_PATTERNS_SECONDS
-        self._tried: dict[str, bool | None] = {}
+def _with_plain_quotes(text: str) -> str:
+    return unicodedata.normalize("NFC", text).translate(_PLAIN_QUOTES)
 
-    def calls_up(self, entry: Entry) -> bool:
-        for key in entry.keys:
-            if self._holds(key, entry):
-                return not entry.second_keys or self._meets_second_keys(entry)
-        return False
 
-    def _meets_second_keys(self, entry: Entry) -> bool:
+def _as_plain_text(text: str) -> str:
+    """Return `text` with one kind of quote, width and space, so that keys match however they were typed."""
+    return " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_QUOTES).split())
+
+
+class _Matcher:
+    """Tries keys on one message."""
+
+    def __init__(self, message: str) -> None:
+        self._for_patterns = _with_plain_quotes(message)
+        self._plain = _as_plain_text(message)
+        self._plain_in_any_case = self._plain.casefold()
+        self._timeouts = 0
+        self._deadline = time.thread_time() + _ALL_PATTERNS_SECONDS
+
+    def calls_up(self, entry: LoreEntry) -> bool:
+        return (
+            self._holds_any(entry.keys, entry)
+            and self._meets_second_keys(entry)
+            and (not entry.additional_keys or self._holds_any(entry.additional_keys, entry))
+            and not self._holds_any(entry.exclude_keys, entry)
+        )
+
+    def _holds_any(self, keys: Sequence[str], entry: LoreEntry) -> bool:
+        return any(self._holds(key, entry) for key in keys)
+
+    def _meets_second_keys(self, entry: LoreEntry) -> bool:
+        if not entry.second_keys:
+            return True
         held = [self._holds(key, entry) for key in entry.second_keys]
         return {"any": any(held), "all": all(held), "none": not any(held), "not all": not all(held)}[entry.logic]
 
-    def _holds(self, key: str, entry: Entry) -> bool:
-        if is_pattern(key):
-            if key not in self._tried:
-                self._tried[key] = self._fits(key)
-            if (fits := self._tried[key]) is not None:
-                return fits
-        text, key = (self._text, key) if entry.match_case else (self._lowered, key.lower())
-        if key not in text:
-            return False
-        if not entry.whole_words or len(key.split()) > 1:
+    def _holds(self, key: str, entry: LoreEntry) -> bool:
+        if is_pattern(key) and self._has_time():
+            pattern = compile_key(_with_plain_quotes(key))
+            if pattern is not None:  # A pattern that isn't valid is plain text.
+                return self._finds(pattern)
+        if self._holds_text(key, entry):
             return True
-        before = rf"(?<!\w.{{{len(key)}}})" if key[0] < _FIRST_UNSPACED else ""
-        after = r"(?!\w)" if key[-1] < _FIRST_UNSPACED else ""
-        return bool(re.search(re.escape(key) + after + before, text, re.ASCII))
+        return entry.regex_keys and may_be_bare_pattern(key) and self._holds_bare_pattern(key, entry)
 
-    def _fits(self, key: str) -> bool | None:
-        """None if the key is no pattern after all, and so is plain text."""
-        if self._seconds_left <= 0:
+    def _holds_text(self, key: str, entry: LoreEntry) -> bool:
+        text, key = self._plain, _as_plain_text(key)
+        if not entry.match_case:
+            text, key = self._plain_in_any_case, key.casefold()
+        if not key or key not in text:
             return False
-        started = time.process_time()
+        return not entry.whole_words or " " in key or has_whole_word(text, key)
+
+    def _holds_bare_pattern(self, key: str, entry: LoreEntry) -> bool:
+        """Try a key as a pattern, under the entry's rules for letter case and whole words."""
+        if not self._has_time():
+            return False
+        edge = WORD_EDGE if entry.whole_words else ""
+        flags = "" if entry.match_case else "i"
+        pattern = compile_pattern(_with_plain_quotes(key), flags, before=edge, after=edge)
+        return pattern is not None and self._finds(pattern, only_words=True)
+
+    def _finds(self, pattern: Any, *, only_words: bool = False) -> bool:
+        """Return whether the pattern matches in time.
+
+        With `only_words`, a single letter is no match: plain keys such as `C++` and `A+` would find one.
+        """
+        seconds = _PATTERN_SECONDS if self._timeouts < _TIMEOUTS_BEFORE_HURRYING else _HURRIED_PATTERN_SECONDS
         try:
-            pattern = compiled(key)
-            return None if pattern is None else bool(pattern.search(self._text, timeout=_PATTERN_SECONDS))
+            matches = pattern.finditer(self._for_patterns, timeout=seconds)
+            return any(not only_words or len(match[0]) > 1 or is_unspaced(match[0]) for match in matches)
         except (TimeoutError, MemoryError):
+            self._timeouts += 1
             return False
-        finally:
-            self._seconds_left -= time.process_time() - started
 
-
-def is_pattern(key: str) -> bool:
-    return key[0] == "/" and bool(_PATTERN.fullmatch(key))
-
-
-def compiled(key: str) -> Any | None:
-    """Of a key that `is_pattern`. None if it is not valid, or is too large."""
-    import regex  # Slow to load, but unlike `re` it can be stopped.
-
-    source, _, letters = key[1:].rpartition("/")
-    if len(source) > _LONGEST_PATTERN or _written_out(source) > _MOST_WRITTEN_OUT:
-        return None
-    source = re.sub(r"\\u\{\w+\}|\\k<|\\.|\[(?:[^\]\\]|\\.)*+\]", _from_javascript, source)
-    flags = "".join(f"(?{letter})" for letter in "ims" if letter in letters)
-    try:
-        return regex.compile(flags + (rf"\A(?:{source})" if "y" in letters else source))
-    except (regex.error, RecursionError, OverflowError, ValueError, KeyError):
-        return None
-
-
-def _written_out(source: str) -> int:
-    """An upper bound. Only the repeats of groups can multiply each other."""
-    repeats = re.findall(r"(\)?)\s*\{\s*(\d+)", source)
-    of_groups = prod(int(count) + 1 for group, count in repeats if group)
-    return of_groups * (len(source) + sum(int(count) for group, count in repeats if not group))
-
-
-def _from_javascript(piece: re.Match[str]) -> str:
-    if piece[0] in (r"\b", r"\B", r"\w", r"\W", r"\d", r"\D"):  # There, a Chinese character is no part of a word.
-        return f"(?a:{piece[0]})"
-    if piece[0].startswith(r"\u{"):
-        return rf"\U{piece[0][3:-1]:0>8}"
-    return {r"\k<": r"\g<", "[^]": r"[\s\S]"}.get(piece[0], piece[0])
+    def _has_time(self) -> bool:
+        return time.thread_time() < self._deadline

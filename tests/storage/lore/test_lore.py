@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from inner_life.server.character import Character
 from inner_life.server.settings import load_settings
-from inner_life.storage.lore.entry import Entry
+from inner_life.storage.lore.entry import LoreEntry
 from inner_life.storage.lore.format import as_markdown, parse
 from inner_life.storage.lore.matching import called_up
 
@@ -39,7 +39,7 @@ KEYS = st.lists(made_of("a", ",", "，", '"', "/", "\\", " ", "i", "*", ":", "\n
 
 @given(made_of("## ", "##", "\\", "\n", " ", "a", "- keys: x", "id：", "Age: 3"), KEYS, KEYS, st.booleans())
 def test_any_entry_comes_back_from_its_file(text, keys, second_keys, flag):
-    entry = Entry("A", text, keys, second_keys, "not all" if second_keys else "any", always=flag, whole_words=flag)
+    entry = LoreEntry("A", text, keys, second_keys, "not all" if second_keys else "any", always=flag, whole_words=flag)
     assert parse(as_markdown(entry, in_chinese=flag) * 2) == ([entry] * 2, [])
 
 
@@ -54,7 +54,7 @@ def test_any_entry_comes_back_from_its_file(text, keys, second_keys, flag):
 def test_an_entry_as_people_type_it(home, typed):
     home.put("openclaw/Lore/places/FERRY.MD", typed)
     (entry,) = Character(load_settings({"workspace": str(home.workspace)})).lore.entries(problems := [])
-    assert (entry, problems) == (Entry("Ferry", "It sails.", ("ferry", "渡船"), priority=5), [])
+    assert (entry, problems) == (LoreEntry("Ferry", "It sails.", ("ferry", "渡船"), priority=5), [])
 
 
 def test_a_line_that_is_not_understood_is_named(home):
@@ -86,13 +86,13 @@ def test_a_line_that_is_not_understood_is_named(home):
     ],
 )
 def test_keys(fields, hit, miss):
-    entries = [Entry(**fields)]
+    entries = [LoreEntry(**fields)]
     assert (called_up(entries, hit), called_up(entries, miss)) == (entries, [])
 
 
 def test_slow_patterns_and_a_long_paste_cost_no_other_entry():
-    slow = [Entry(keys=(f"/(a|aa|a{{{n},}})+$/",)) for n in range(1, 3000)]
-    ferry = Entry(keys=("ferry",))
+    slow = [LoreEntry(keys=(f"/(a|aa|a{{{n},}})+$/",)) for n in range(1, 3000)]
+    ferry = LoreEntry(keys=("ferry",))
     assert called_up([*slow, ferry], "a" * 1_000_000 + " ferry?") == [ferry]
 
 
