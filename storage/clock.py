@@ -3,8 +3,7 @@
 import re
 import time as system_time
 from collections.abc import Callable
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -13,59 +12,126 @@ from inner_life.storage.text import one_line
 
 _DAYS_BACK = {"today": 0, "yesterday": 1, "今天": 0, "昨天": 1, "前天": 2}
 _A_LEAP_YEAR = 1972
-# Compiled on first use, since what we write ourselves needs neither.
-_WRITTEN_DATE = r"(\d{4})(?:([-/.])(\d{1,2})\2(\d{1,2})(?!\d)|\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})(?!\d)\s*[日号]?)"
-_TIME = r"(?i)(\d{1,2})[:：](\d\d)(?:[:：](\d\d)(?:[.,](\d+))?)?\s*+([ap]m)?\s*+(z|utc|[+-]\d\d(?::?\d\d)?)?"
+_MONTHS = "january february march april may june july august september october november december".split()
+
+_WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?|(?:周|星期)[一二三四五六日天])"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_MONTH_NAME = r"(?P<month>[a-z]{3,9})\.?"
+_YEAR = r"(?P<year>\d{4})"
+# 03/04/2026 is missing on purpose: it means one day in London and another in New York.
+_DATE_FORMS = (
+    rf"{_YEAR}(?P<separator>[-/.])(?P<month>\d\d?)(?P=separator)(?P<day>\d\d?)(?!\d)",  # 2026-10-06
+    rf"{_YEAR}\s*年\s*(?P<month>\d\d?)\s*月\s*(?P<day>\d\d?)(?!\d)\s*[日号]?",  # 2026年10月6日
+    rf"(?i)(?:{_WEEKDAY},?\s+)?{_DAY}\.?[-/\s]*(?:of\s+)?{_MONTH_NAME}[-/,\s]*{_YEAR}(?!\d)",  # Tue, 6 Oct 2026
+    rf"(?i)(?:{_WEEKDAY},?\s+)?{_MONTH_NAME}[-/\s]*{_DAY}[-/,\s]+{_YEAR}(?!\d)",  # October 6th, 2026
+    rf"(?i){_YEAR}[-/\s]{_MONTH_NAME}[-/\s]{_DAY}(?!\d)",  # 2026-Oct-06
+)
+_BETWEEN_DATE_AND_TIME = rf"(?i)^[,，\s]*(?:{_WEEKDAY}[,，\s]*)?(?:at\s|t|@|[-–]\s)?\s*"
+_OFFSET = r"(?i)(?:utc|gmt)?\s*+(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?"
+_TIME = r"""(?ix)
+    (?P<chinese_half>凌晨|早上|上午|下午|晚上)? \s*+
+    (?P<hour>\d\d?)
+    (?: [:：](?P<minute>\d\d) (?: [:：](?P<second>\d\d) (?:[.,](?P<fraction>\d+))? )? )?
+    \s*+ (?: (?P<half>[ap]) \.?m\.? )?
+    \s*+ (?P<zone>.*)
+"""
 
 
 def split_date(text: str) -> tuple[date, str] | None:
-    """The year-first date that `text` starts with, and the rest of it."""
-    try:
-        if text[4:5] == text[7:8] == "-" and text[10:] in ("", ".md") and len(text) > 9 and text.isascii():
-            return date.fromisoformat(text[:10]), text[10:]
-        if not (match := re.match(_WRITTEN_DATE, text)):
-            return None
-        return date(int(match[1]), int(match[3] or match[5]), int(match[4] or match[6])), text[match.end() :]
-    except ValueError:
+    """Return the date that `text` starts with, and the rest of the text."""
+    for form in _DATE_FORMS:
+        if match := re.match(form, text):
+            try:
+                day = date(int(match["year"]), _month_number(match["month"]), int(match["day"]))
+            except ValueError:
+                return None
+            return day, text[match.end() :]
+    return None
+
+
+def parse_date(text: str) -> date | None:
+    """Return the date that is the whole of `text`."""
+    found = split_date(text)
+    if found is None:
         return None
+    day, rest = found
+    return None if rest else day
 
 
 def date_in_name(name: str) -> date | None:
-    """The date that is the whole of a title, or of a file's or folder's name. `261006` counts too."""
+    """Return the date that is the whole of a title, or of a file's or folder's name. `261006` counts too."""
     if name.isdecimal() and len(name) in (6, 8):
         try:
             return date.fromisoformat(name if len(name) == 8 else f"20{name}")
         except ValueError:
             return None
-    found = split_date(name)
-    return found[0] if found and not found[1] else None
+    return parse_date(name)
 
 
 def parse_moment(text: str, day: date | None = None) -> datetime | None:
-    """A date and time, or a bare time on `day`. The result is naive unless the text has an offset."""
+    """Read a date and time, or a bare time on `day`. The result is naive unless the text has an offset."""
     text = text.strip()
-    if text[4:20:3] in ("--T::+", "--T::-") and len(text) == len("2026-10-06T08:15:00+08:00"):
-        with suppress(ValueError):
-            return datetime.fromisoformat(text)
     if found := split_date(text):
-        day, text = found[0], found[1].lstrip("Tt ")
-    if day is None or not (match := re.fullmatch(_TIME, text)):
+        day, rest = found
+        text = re.sub(_BETWEEN_DATE_AND_TIME, "", rest)
+    if day is None:
         return None
-    hour, half_of_day = int(match[1]), (match[5] or "").lower()
-    if half_of_day:
-        if hour > 12:
-            return None
-        hour = hour % 12 + (12 if half_of_day == "pm" else 0)
-    offset = (match[6] or "").upper().replace("UTC", "Z")
     try:
-        return datetime.fromisoformat(f"{day}T{hour:02}:{match[2]}:{match[3] or '00'}.{match[4] or 0}{offset}")
+        return datetime.combine(day, _read_time(text))
     except ValueError:
         return None
 
 
+def parse_offset(text: str) -> timezone | None:
+    """Read an offset from UTC, such as `Z`, `+08:00` or `GMT-5`."""
+    if text.lower() in ("z", "utc", "gmt"):
+        return UTC
+    match = re.fullmatch(_OFFSET, text)
+    if not match or int(match["hours"]) > 14:
+        return None
+    offset = timedelta(hours=int(match["hours"]), minutes=int(match["minutes"] or 0))
+    return timezone(-offset if match["sign"] == "-" else offset)
+
+
+def _month_number(written: str) -> int:
+    """Read a month's number, its English name, or the start of that name. Raise ValueError for any other word."""
+    if written.isdecimal():
+        return int(written)
+    for number, name in enumerate(_MONTHS, 1):
+        if name.startswith(written.lower()):
+            return number
+    raise ValueError("no such month")
+
+
+def _read_time(text: str) -> time:
+    """Read a time of day, with any offset. Raise ValueError if `text` is anything else."""
+    match = re.fullmatch(_TIME, text)
+    if not match or not (match["minute"] or match["half"]):
+        raise ValueError("not a time")
+    zone = None
+    if match["zone"]:
+        # JavaScript adds the zone's name: GMT+0800 (China Standard Time).
+        offset, _, _ = match["zone"].partition(" (")
+        zone = parse_offset(offset)
+        if zone is None:
+            raise ValueError("not an offset")
+    hour = _hour_of_day(int(match["hour"]), (match["half"] or match["chinese_half"] or "").lower())
+    microsecond = int((match["fraction"] or "")[:6].ljust(6, "0"))
+    return time(hour, int(match["minute"] or 0), int(match["second"] or 0), microsecond, zone)
+
+
+def _hour_of_day(hour: int, half: str) -> int:
+    """Return the hour from 0 to 23. `half` is "a", "p", a Chinese word for a part of the day, or empty."""
+    if not half:
+        return hour
+    if hour > 12 or (half == "晚上" and not 5 <= hour <= 11):  # 晚上12:30 may be on either of two days.
+        raise ValueError("not on a twelve-hour clock")
+    return hour % 12 + (12 if half in ("p", "下午", "晚上") else 0)
+
+
 @lru_cache(maxsize=32)
 def find_zone(name: str) -> ZoneInfo | None:
-    """The IANA zone of that name, in any letter case."""
+    """Return the IANA zone of that name, in any letter case."""
     try:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
@@ -73,14 +139,14 @@ def find_zone(name: str) -> ZoneInfo | None:
 
 
 def system_zone() -> object:
-    """Changes when the system's time zone does."""
+    """Return a value that changes when the system's time zone does."""
     if hasattr(system_time, "tzset"):
         system_time.tzset()
     return system_time.timezone, system_time.altzone, system_time.tzname
 
 
 class Clock:
-    """`zone` is None for the system's own."""
+    """Tells the time in a zone. `zone` is None for the system's own."""
 
     def __init__(self, zone: tzinfo | None = None, source: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.zone = zone
@@ -93,7 +159,7 @@ class Clock:
         return self.local(self._source())
 
     def instant(self) -> datetime:
-        """Now in UTC, for arithmetic: adding hours to a local time goes wrong when the clocks change."""
+        """Return now in UTC, for arithmetic: adding hours to a local time goes wrong when the clocks change."""
         return self._source().astimezone(UTC)
 
     def waking_day(self) -> date:
@@ -104,7 +170,7 @@ class Clock:
         return self.now().date()
 
     def local(self, moment: datetime) -> datetime:
-        """`moment` on the character's clock. A naive one is taken to be on it already."""
+        """Return `moment` on the character's clock. A naive one is taken to be on it already."""
         if moment.tzinfo is None and self.zone:
             return moment.replace(tzinfo=self.zone)
         try:
@@ -114,7 +180,7 @@ class Clock:
             return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
     def goes_back_on(self, day: date) -> bool:
-        """Whether some times of that day come twice."""
+        """Return whether the clocks go back on that day, so that some of its times come twice."""
         try:
             start = self.local(datetime.combine(day, time.min))
             end = self.local(datetime.combine(day, time(23, 59, fold=1)))
@@ -123,6 +189,7 @@ class Clock:
         return (start.utcoffset() or timedelta()) > (end.utcoffset() or timedelta())
 
     def zone_name(self) -> str:
+        """Return the zone's IANA name, or "" if the system doesn't tell."""
         if self.zone:
             return str(self.zone)
         import tzlocal  # Too slow to load for the hook, which never asks.
@@ -133,19 +200,23 @@ class Clock:
             return ""
 
     def parse_day(self, text: str, argument: str = "date") -> date:
+        """Read a date that a caller gave, or refuse it under the name of its `argument`."""
         word = text.strip().lower()
         if word in _DAYS_BACK:
             return self.today() - timedelta(days=_DAYS_BACK[word])
-        if (found := split_date(word)) and not found[1]:
-            return found[0]
-        if moment := parse_moment(word):
-            try:
-                return self.local(moment).date()
-            except (OverflowError, ValueError, OSError):
-                pass
-        raise Refusal(Problem("not_a_date", argument=argument, text=one_line(text, 40)))
+        if day := parse_date(word):
+            return day
+        not_a_date = Refusal(Problem("not_a_date", argument=argument, text=one_line(text, 40)))
+        moment = parse_moment(word)
+        if moment is None:
+            raise not_a_date
+        try:
+            return self.local(moment).date()
+        except (OverflowError, ValueError, OSError):
+            raise not_a_date from None
 
     def parse_range(self, start: str | None, end: str | None) -> tuple[date | None, date | None]:
+        """Read the first and last day of a range. Either end may be open."""
         first = self.parse_day(start, "from") if start else None
         last = self.parse_day(end, "to") if end else None
         if first and last and first > last:

@@ -6,7 +6,8 @@ import unicodedata
 from typing import NamedTuple
 
 from inner_life.storage.diary.format import KINDS
-from inner_life.storage.life.events import REACTION_FIELDS, REMOVED, Event
+from inner_life.storage.life.day_file import REMOVED
+from inner_life.storage.life.events import REACTION_FIELDS, Event
 from inner_life.storage.text import BLANK, encodable, one_line
 
 _AROUND = 30

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from itertools import islice
 from pathlib import Path
@@ -13,7 +12,8 @@ from inner_life.storage.files.conflicts import is_copy_of, original_folder
 from inner_life.storage.files.dated_names import Dated, DatedNames
 from inner_life.storage.files.stamps import StampedCache
 from inner_life.storage.files.workspace import Workspace, any_case
-from inner_life.storage.life.events import MAX_FILE_BYTES, Flaw, LifeDay, parse_document, read_day
+from inner_life.storage.life.day_file import MAX_FILE_BYTES, parse_document
+from inner_life.storage.life.events import Flaw, LifeDay, read_day
 from inner_life.storage.problems import Problem, Refusal
 
 EVENTS_NAME = "events.json"
@@ -25,6 +25,7 @@ Folder = Dated
 class _Listing(NamedTuple):
     folders: DatedNames
     others: list[str]
+    """The names that are no date."""
 
 
 class LifeFolders:
@@ -39,11 +40,11 @@ class LifeFolders:
         return os.path.lexists(self.root)
 
     def horizon(self) -> datetime:
-        """Anything later is the future, which the character must never see."""
+        """Return the time after which all is the future, which the character must never see."""
         return self.clock.instant() + _GRACE
 
     def all(self) -> list[Folder]:
-        """Oldest first."""
+        """Return every day's folder, oldest first."""
         return self.between(date.min, date.max)
 
     def count(self) -> int:
@@ -56,7 +57,7 @@ class LifeFolders:
         return self._listing_now().folders.back_from(last)
 
     def latest(self, count: int, last: date = date.max) -> list[Folder]:
-        """Oldest first."""
+        """Return the last `count` folders up to the day `last`, oldest first."""
         return list(islice(self.back_from(last), count))[::-1]
 
     def months(self) -> set[tuple[int, int]]:
@@ -66,46 +67,67 @@ class LifeFolders:
         return any_case(self.root / folder.name, EVENTS_NAME)
 
     def read(self, folders: Iterable[Folder]) -> Iterator[LifeDay]:
-        """A file that can't be read is a day with one flaw and no events."""
+        """Yield each folder's day. A file that can't be read is a day with one flaw and no events."""
         for folder in folders:
             path = self.file_of(folder)
             try:
                 day = self._days.get(path)
             except Refusal as refusal:
-                never = datetime.max.replace(tzinfo=UTC)
-                name, flaws = self.workspace.name_of(path), [Flaw(refusal.problem)]
-                day = LifeDay(day=folder.day, name=name, begins=never, summary="", events=[], flaws=flaws)
+                day = LifeDay(
+                    day=folder.day,
+                    name=self.workspace.name_of(path),
+                    begins=datetime.max.replace(tzinfo=UTC),
+                    summary="",
+                    events=[],
+                    flaws=[Flaw(refusal.problem)],
+                )
             if day:
                 yield day
 
     def copies(self, folders: list[Folder]) -> Iterator[Problem]:
-        """Sync services' copies of `WORLD.md`, of any day's folder that has begun, and of these folders' files."""
+        """Report sync services' copies: of `WORLD.md`, of any day that has begun, and of these folders' files."""
         today = self.clock.today()
         for name in self._listing_now().others:
-            original = "WORLD.md" if is_copy_of(name, "WORLD.md") else original_folder(name) or ""
-            if original == "WORLD.md" or (date_in_name(original) or date.max) <= today:
-                yield Problem("conflict_copy", file=self.workspace.name_of(self.root / name), original=original)
-        for folder in (folder for folder in folders if folder.day <= today):
-            with suppress(OSError):  # Reading its events reports the cause.
-                for name in os.listdir(os.path.join(self.root, folder.name)):
-                    if is_copy_of(name, EVENTS_NAME):
-                        file = self.workspace.name_of(self.root / folder.name / name)
-                        yield Problem("conflict_copy", file=file, original=EVENTS_NAME)
+            original = original_folder(name) or ""
+            day = date_in_name(original)
+            if is_copy_of(name, "WORLD.md"):
+                yield self._copy(self.root / name, "WORLD.md")
+            elif day and day <= today:
+                yield self._copy(self.root / name, original)
+        for folder in folders:
+            if folder.day <= today:
+                yield from self._copies_of_events(self.root / folder.name)
 
     def load(self, path: Path) -> LifeDay:
         name = self.workspace.name_of(path)
-        _, document = parse_document(self.workspace.read_bytes(path, MAX_FILE_BYTES), name)
+        document = parse_document(self.workspace.read_bytes(path, MAX_FILE_BYTES), name)
         return read_day(document, date_in_name(path.parent.name) or date.min, name, self.clock)
 
+    def _copies_of_events(self, folder: Path) -> list[Problem]:
+        try:
+            names = os.listdir(folder)
+        except OSError:  # Reading its events reports the cause.
+            return []
+        return [self._copy(folder / name, EVENTS_NAME) for name in names if is_copy_of(name, EVENTS_NAME)]
+
+    def _copy(self, path: Path, original: str) -> Problem:
+        return Problem("conflict_copy", file=self.workspace.name_of(path), original=original)
+
     def _listing_now(self) -> _Listing:
-        return self._listing.get(self.root) or _sorted_out([])
+        return self._listing.get(self.root) or _sort_names([])
 
     def _list(self, root: Path) -> _Listing:
-        return _sorted_out(self.workspace.list_names(root))
+        return _sort_names(self.workspace.list_names(root))
 
 
-def _sorted_out(names: list[str]) -> _Listing:
-    usual = [name for name in names if len(name) == len("261014") and name.isdecimal() and name.isascii()]
-    days = {name: date_in_name(name) for name in sorted(set(names).difference(usual))}
-    folders = DatedNames(usual, "20".__add__, (Folder(day, name) for name, day in days.items() if day))
-    return _Listing(folders, [name for name, day in days.items() if not day])
+def _sort_names(names: list[str]) -> _Listing:
+    """Tell the days' folders from the rest. Names such as `261014` are parsed only when they are asked for."""
+    usual, spelled_otherwise, others = [], [], []
+    for name in names:
+        if len(name) == len("261014") and name.isdecimal() and name.isascii():
+            usual.append(name)
+        elif day := date_in_name(name):
+            spelled_otherwise.append(Folder(day, name))
+        else:
+            others.append(name)
+    return _Listing(DatedNames(usual, lambda name: f"20{name}", spelled_otherwise), others)

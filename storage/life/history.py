@@ -20,30 +20,42 @@ class WrittenDay(NamedTuple):
 
 class History(NamedTuple):
     since: datetime | None
+    """The time of the last event that has happened."""
     empty_days: list[date]
+    """The latest few days after that one, up to today."""
     recent: list[WrittenDay]
+    """Oldest first."""
     cast: dict[str, Event]
     """What last happened with each person, the latest first."""
 
 
 def read_history(life: LifeFolders) -> History:
-    now, horizon, today = life.clock.instant(), life.horizon(), life.clock.today()
-    written: dict[date, WrittenDay] = {}
-    for day in life.read(life.back_from(today + timedelta(days=1))):
-        if len(written) == _CAST_DAYS and day.day not in written:
-            break
-        events, summary = past_events([day], horizon), day.summary if day.begins <= now else ""
-        if events or summary:
-            twin = written.get(day.day, WrittenDay(day.day, "", []))
-            written[day.day] = WrittenDay(day.day, twin.summary or summary, events + twin.events)
-
-    events = [event for day in written.values() for event in day.events]
-    newest_first = sorted(events, key=lambda event: event.time)[::-1]
+    written = _latest_written_days(life)
+    events = sorted((event for day in written for event in day.events), key=lambda event: event.time)
     cast: dict[str, Event] = {}
-    for event in newest_first:
+    for event in reversed(events):
         for name in event.actors:
             cast.setdefault(name, event)
-    since = life.clock.local(newest_first[0].time) if newest_first else None
+
+    today = life.clock.today()
+    since = life.clock.local(events[-1].time) if events else None
     missed = min((today - since.date()).days, _MOST_EMPTY_DAYS) if since else 1
     empty_days = [today - timedelta(days=back) for back in reversed(range(missed))]
-    return History(since=since, empty_days=empty_days, recent=list(written.values())[:_RECENT_DAYS][::-1], cast=cast)
+    return History(since=since, empty_days=empty_days, recent=list(reversed(written[:_RECENT_DAYS])), cast=cast)
+
+
+def _latest_written_days(life: LifeFolders) -> list[WrittenDay]:
+    """Return the latest days that have a past event or a summary, newest first."""
+    now, horizon = life.clock.instant(), life.horizon()
+    written: dict[date, WrittenDay] = {}
+    for day in life.read(life.back_from(life.clock.today() + timedelta(days=1))):
+        if len(written) == _CAST_DAYS and day.day not in written:
+            break
+        events = past_events([day], horizon)
+        summary = day.summary if day.begins <= now else ""
+        if other := written.get(day.day):  # The same day, in a folder that spells it another way.
+            summary = other.summary or summary
+            events += other.events
+        if events or summary:
+            written[day.day] = WrittenDay(day.day, summary, events)
+    return list(written.values())

@@ -2,24 +2,22 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.files.workspace import OwnedFiles, Workspace, any_case
-from inner_life.storage.lazy import made_once
+from inner_life.storage.life import changes, narration
 from inner_life.storage.life.events import Event, LifeDay
+from inner_life.storage.life.finding import find_past
 from inner_life.storage.life.folders import EVENTS_NAME, LifeFolders
+from inner_life.storage.life.history import History, read_history
+from inner_life.storage.life.milestones import Milestones, most_important
+from inner_life.storage.life.source import LifeSource
 from inner_life.storage.life.window import LOOK_BACK, Window, empty_window, past_events, read_window
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import encodable
-
-if TYPE_CHECKING:  # The hook needs only the window, so the rest loads on first use.
-    from inner_life.storage.life.history import History
-    from inner_life.storage.life.milestones import Milestones
-    from inner_life.storage.search.documents import Source
 
 
 class LifeReport(NamedTuple):
@@ -31,10 +29,10 @@ class LifeReport(NamedTuple):
 
 class Life:
     def __init__(self, workspace: Workspace, clock: Clock, *, memo: Path) -> None:
-        self._memo = memo
         self._workspace = workspace
         self._clock = clock
         self._folders = LifeFolders(workspace, clock)
+        self._milestones = Milestones(self._folders, memo)
         self.root = self._folders.root
 
     def exists(self) -> bool:
@@ -47,87 +45,87 @@ class Life:
         return read_window(self._folders, hours) if self.exists() else empty_window()
 
     def days(self) -> Iterator[LifeDay]:
-        """All that are written, oldest first, the future included."""
+        """Yield every day that is written, oldest first, the future included."""
         return self._folders.read(self._folders.all())
 
     def setting(self) -> tuple[str, Problem | None]:
-        """`WORLD.md`, and what is wrong with it, if anything."""
+        """Return `WORLD.md`, and what is wrong with it, if anything."""
         path = any_case(self.root, "WORLD.md")
         try:
             return self._workspace.read_markdown(path) if path.exists() else ("", None)
         except Refusal as refusal:
             return "", refusal.problem
 
-    def history(self) -> "History":
-        from inner_life.storage.life.history import read_history
-
+    def history(self) -> History:
         return read_history(self._folders)
 
     def milestones(self, window: Window, most: int) -> list[Event]:
-        """The latest, oldest first: life-changing events of any age, and important ones of the last 30 days."""
-        with suppress(Refusal):  # The window reports a `.life/` that can't be listed.
-            lasting = self._milestones.life_changing(most) if self.exists() else []
-            return sorted(lasting + window.important, key=lambda event: event.time)[-most:]
-        return []
+        """Return life-changing events of any age, then as many recent important ones as fit. Oldest first."""
+        try:
+            life_changing = self._milestones.life_changing(most) if self.exists() else []
+        except Refusal:  # The window reports a `.life/` that can't be listed.
+            return []
+        return most_important(life_changing + window.important, most)
 
     def written_months(self) -> set[tuple[int, int]]:
-        """Each year and month that has a day's folder."""
-        with suppress(Refusal):
+        """Return each year and month that has a day's folder."""
+        try:
             return self._folders.months()
-        return set()
+        except Refusal:  # The window reports it.
+            return set()
 
     def has_events(self, first: date, last: date) -> bool:
+        """Return whether any of these days has an event, even one that is still to come."""
         return any(day.events for day in self._folders.read(self._folders.between(first, last)))
 
     def events_between(self, first: date, last: date) -> list[Event]:
-        """Those that have happened, oldest first."""
+        """Return the events of these days that have happened, oldest first."""
         folders = self._folders.between(first - LOOK_BACK, last + timedelta(days=1))
         past = past_events(self._folders.read(folders), self.horizon())
         return [event for event in past if first <= self._clock.local(event.time).date() <= last]
 
-    def react(self, event_id: str, fields: Mapping[str, str], day: date | None, *, done: bool | None) -> Event:
-        from inner_life.storage.life.changes import react
+    def find(self, event_id: str) -> Event | None:
+        """Return the newest past event or plan with that id."""
+        found = find_past(self._folders, event_id)
+        return found.event if found else None
 
-        return react(self._folders, event_id, fields, day, done)
+    def react(self, event_id: str, fields: Mapping[str, str], day: date | None, *, done: bool | None) -> Event:
+        return changes.react(self._folders, event_id, fields, day, done)
 
     def remove_event(self, event_id: str, day: date | None) -> Event:
-        from inner_life.storage.life.changes import remove
+        return changes.remove(self._folders, event_id, day)
 
-        return remove(self._folders, event_id, day)
+    def write_day(self, day: date, drafts: Sequence[narration.EventDraft], summary: str) -> list[str]:
+        return narration.write_day(self._folders, day, drafts, summary)
 
-    def write_day(self, day: date, drafts: Sequence[Mapping[str, Any]], summary: str) -> list[str]:
-        from inner_life.storage.life.narration import write_day
+    def add_plan(self, text: str, said_at: datetime) -> str:
+        return narration.add_plan(self._folders, text, said_at)
 
-        return write_day(self._folders, day, drafts, summary)
-
-    def source(self, reaction_labels: Mapping[str, str]) -> "Source":
-        from inner_life.storage.life.source import LifeSource
-
+    def source(self, reaction_labels: Mapping[str, str]) -> LifeSource:
         return LifeSource(self._folders, reaction_labels)
 
     def owned_files(self) -> OwnedFiles:
         return OwnedFiles(part="life", root=self.root, tops=[self.root], boundary=self._workspace)
 
     def check(self) -> LifeReport:
-        folders, events, problems = self._folders.all(), 0, []
+        """Read every day, for `doctor`."""
+        folders = self._folders.all()
+        events = 0
+        problems: list[Problem] = []
         for day in self._folders.read(folders):
             events += len(day.events)
             problems += [flaw.problem for flaw in day.flaws]
             problems += self._misfiled(day)
         problems += self._folders.copies(folders)
-        if problem := self.setting()[1]:
-            problems.append(problem)
+        _, setting_problem = self.setting()
+        if setting_problem:
+            problems.append(setting_problem)
         names = (name for name in sorted(os.listdir(self.root)) if not date_in_name(name))
         undated = [encodable(name) for name in names if any_case(self.root / name, EVENTS_NAME).exists()]
         return LifeReport(days=len(folders), events=events, undated_folders=undated, problems=problems)
 
-    @made_once
-    def _milestones(self) -> "Milestones":
-        from inner_life.storage.life.milestones import Milestones
-
-        return Milestones(self._folders, self._memo)
-
     def _misfiled(self, day: LifeDay) -> Iterator[Problem]:
+        """Report the events that lie too far from their folder's day for the window to find them."""
         for event in day.events:
             actual = self._clock.local(event.time).date()
             if not timedelta(days=-1) <= actual - day.day <= LOOK_BACK:

@@ -5,17 +5,19 @@ import os
 import re
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 from zlib import crc32
 
 from inner_life.storage.clock import date_in_name
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, make_folder, replace_file
 from inner_life.storage.files.stamps import stamp_of
-from inner_life.storage.life.events import LIFE_CHANGING, MAX_FILE_BYTES, Event
+from inner_life.storage.life.day_file import MAX_FILE_BYTES
+from inner_life.storage.life.events import LIFE_CHANGING, Event
 from inner_life.storage.life.folders import EVENTS_NAME, Folder, LifeFolders
 from inner_life.storage.life.window import past_events
+from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Refusal
 
 # Older days are checked when `.life/` changes, as it does with every write of ours, and at least this often.
@@ -24,60 +26,92 @@ _CHECK_ALL_SECONDS = 600
 _MAY_BE_LIFE_CHANGING = rb'(?i)importance"\s*+:\s*+"?\s*+(?:[5-9]|\d\d)'
 
 
-class Milestones:
-    """`memo` is a disposable file that says which folders are worth reading. It holds no text."""
+def most_important(events: Iterable[Event], most: int) -> list[Event]:
+    """Choose up to `most` events, by importance and then by how recent they are. Return them oldest first."""
+    ranked = sorted(events, key=lambda event: (event.importance, event.time), reverse=True)
+    return sorted(ranked[:most], key=lambda event: event.time)
 
-    def __init__(self, life: LifeFolders, memo: Path) -> None:
+
+class _Memo(NamedTuple):
+    """Which day folders are worth reading. It holds no text, and can be thrown away."""
+
+    root: str
+    """The stamp of `.life/` when every folder was last checked."""
+    at: float
+    """When that was."""
+    stamps: dict[str, int]
+    """A checksum of each folder's file's stamp."""
+    promising: set[str]
+    """The folders that may hold a life-changing event."""
+
+
+class Milestones:
+    def __init__(self, life: LifeFolders, memo_file: Path) -> None:
         self._life = life
-        self._memo_file = memo
-        self._memo: dict[str, Any] | None = None
+        self._memo_file = memo_file
+        self._memo: _Memo | None = None
         self._lock = threading.Lock()
 
     def life_changing(self, most: int) -> list[Event]:
-        """The latest that have happened, oldest first."""
-        with self._lock:
-            folders = self._promising_folders()
+        """Return the latest life-changing events that have happened, oldest first."""
+        folders = self._promising_folders()
         found: list[Event] = []
         while folders and len(found) <= most:
             past = past_events(self._life.read([folders.pop()]), self._life.horizon())
             found += [event for event in past if event.importance == LIFE_CHANGING]
-        return sorted(found, key=lambda event: event.time)[-most:]
+        return most_important(found, most)
 
     def _promising_folders(self) -> list[Folder]:
-        before = self._memo or self._read_memo()
-        memo = {**before, "stamps": dict(before["stamps"]), "promising": set(before["promising"])}
-        checked = self._life.latest(_ALWAYS_CHECKED_DAYS)
-        root = repr(stamp_of(self._life.root))
-        is_stale = root != memo["root"] or abs(time.time() - memo["at"]) > _CHECK_ALL_SECONDS
-        if is_stale and len(checked) < self._life.count():
-            checked, memo["root"], memo["at"] = self._life.all(), root, time.time()
-        for folder in checked:
-            usual = os.path.join(self._life.root, folder.name, EVENTS_NAME)
-            stamp = crc32(repr(stamp_of(usual) or stamp_of(self._life.file_of(folder))).encode())
-            if memo["stamps"].get(folder.name) != stamp:
-                memo["stamps"][folder.name] = stamp
-                (memo["promising"].add if self._is_promising(folder) else memo["promising"].discard)(folder.name)
-        self._memo = memo
-        if memo != before:
-            with suppress(OSError):  # Then the next process reads them all again.
-                make_folder(self._memo_file.parent, PRIVATE_FOLDER)
-                replace_file(self._memo_file, json.dumps(memo, default=sorted).encode(), PRIVATE_FILE)
-        return sorted(Folder(day, name) for name in memo["promising"] if (day := date_in_name(str(name))))
+        with self._lock:
+            old = self._memo or self._read_memo()
+            memo = self._memo = self._brought_up_to_date(old)
+            if memo != old:
+                self._save_memo(memo)
+        return sorted(Folder(day, name) for name in memo.promising if (day := date_in_name(name)))
+
+    def _brought_up_to_date(self, old: _Memo) -> _Memo:
+        memo = old._replace(stamps=dict(old.stamps), promising=set(old.promising))
+        folders = self._life.latest(_ALWAYS_CHECKED_DAYS)
+        root_stamp = repr(stamp_of(self._life.root))
+        is_stale = root_stamp != old.root or abs(time.time() - old.at) > _CHECK_ALL_SECONDS
+        if is_stale and len(folders) < self._life.count():
+            folders = self._life.all()
+            memo = memo._replace(root=root_stamp, at=time.time())
+        for folder in folders:
+            stamp = self._stamp_of(folder)
+            if memo.stamps.get(folder.name) == stamp:
+                continue
+            memo.stamps[folder.name] = stamp
+            if self._is_promising(folder):
+                memo.promising.add(folder.name)
+            else:
+                memo.promising.discard(folder.name)
+        return memo
+
+    def _stamp_of(self, folder: Folder) -> int:
+        usual_path = os.path.join(self._life.root, folder.name, EVENTS_NAME)
+        stamp = stamp_of(usual_path) or stamp_of(self._life.file_of(folder))
+        return crc32(repr(stamp).encode())
 
     def _is_promising(self, folder: Folder) -> bool:
         try:
             data = self._life.workspace.read_bytes(self._life.file_of(folder), MAX_FILE_BYTES)
-        except Refusal:
+        except Refusal:  # `doctor` reports it.
             return False
         return bool(re.search(_MAY_BE_LIFE_CHANGING, data))
 
-    def _read_memo(self) -> dict[str, Any]:
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            memo = json.loads(self._memo_file.read_bytes())
-            return {
-                "root": memo["root"],
-                "at": float(memo["at"]),
-                "stamps": dict(memo["stamps"]),
-                "promising": set(memo["promising"]),
-            }
-        return {"root": "", "at": 0.0, "stamps": {}, "promising": set()}
+    def _read_memo(self) -> _Memo:
+        """Return the saved memo, or an empty one if it is missing or damaged."""
+        try:
+            saved = json.loads(self._memo_file.read_bytes())
+            return _Memo(saved["root"], float(saved["at"]), dict(saved["stamps"]), set(map(str, saved["promising"])))
+        except (OSError, ValueError, TypeError, KeyError):
+            return _Memo(root="", at=0.0, stamps={}, promising=set())
+
+    def _save_memo(self, memo: _Memo) -> None:
+        saved = memo._asdict() | {"promising": sorted(memo.promising)}
+        try:
+            make_folder(self._memo_file.parent, PRIVATE_FOLDER)
+            replace_file(self._memo_file, json.dumps(saved).encode(), PRIVATE_FILE)
+        except OSError as error:
+            log_failure("Could not save the memo of milestones", error)

@@ -19,7 +19,7 @@ class Window(NamedTuple):
     summary: str
     summary_day: date | None
     intentions: list[Event]
-    """Events whose reaction holds an action that is neither done nor followed, oldest first."""
+    """Plans, and events whose reaction holds an action, that are neither done nor followed. Oldest first."""
     important: list[Event]
     """The last 30 days' events of importance 4, oldest first."""
     removed: list[Event]
@@ -29,13 +29,19 @@ class Window(NamedTuple):
 
 
 def past_events(days: Iterable[LifeDay], horizon: datetime) -> list[Event]:
-    return sorted(
-        (event for day in days for event in day.events if event.time <= horizon), key=lambda event: event.time
-    )
+    """Return the events that have happened, oldest first."""
+    events = [event for day in days for event in day.events if event.time <= horizon]
+    return sorted(events, key=lambda event: event.time)
+
+
+def past_events_and_plans(days: list[LifeDay], horizon: datetime) -> list[Event]:
+    """Return the events that have happened and the plans that have been made, oldest first."""
+    plans = [plan for day in days for plan in day.plans if plan.time <= horizon]
+    return sorted(plans + past_events(days, horizon), key=lambda event: event.time)
 
 
 def past_flaws(days: list[LifeDay], horizon: datetime) -> list[Problem]:
-    """The newest day's first."""
+    """Return why events were skipped, the newest day's first. A future event's flaw would give that event away."""
     return [flaw.problem for day in reversed(days) for flaw in day.flaws if not flaw.time or flaw.time <= horizon]
 
 
@@ -53,15 +59,18 @@ def empty_window(*problems: Problem) -> Window:
 
 
 def read_window(life: LifeFolders, hours: float) -> Window:
+    """Read the events of the last `hours`, and what carries over from the month before them."""
     now, horizon = life.clock.instant(), life.horizon()
     opens = now - timedelta(hours=hours)
     first = life.clock.local(opens).date() - LOOK_BACK
     try:
         folders = life.between(first, life.clock.today() + timedelta(days=1))
-        days, copies = list(life.read(folders)), list(life.copies(folders))
-        newest = _newest_summary(days, now) or _newest_summary(
-            life.read(life.latest(_OLDER_SUMMARIES_TRIED, first - timedelta(days=1))), now
-        )
+        days = list(life.read(folders))
+        copies = list(life.copies(folders))
+        newest = _newest_summary(days, now)
+        if newest is None:
+            older = life.latest(_OLDER_SUMMARIES_TRIED, first - timedelta(days=1))
+            newest = _newest_summary(life.read(older), now)
     except Refusal as refusal:
         return empty_window(refusal.problem)
     past = past_events(days, horizon)
@@ -69,7 +78,7 @@ def read_window(life: LifeFolders, hours: float) -> Window:
         events=[event for event in past if event.time >= opens],
         summary=newest.summary if newest else "",
         summary_day=newest.day if newest else None,
-        intentions=_open_intentions(past, now),
+        intentions=_open_intentions(past_events_and_plans(days, horizon), now),
         important=[event for event in past if event.importance == IMPORTANT and event.time >= now - _STAYS_IN_MIND],
         removed=[event for day in days for event in day.removed],
         latest=past[-1].time if past else None,
@@ -84,9 +93,9 @@ def _newest_summary(days: Iterable[LifeDay], now: datetime) -> LifeDay | None:
 def _open_intentions(past: list[Event], now: datetime) -> list[Event]:
     # Hand-written days reuse ids, so `follows` means the latest event that had the id.
     latest: dict[str, int] = {}
-    followed: set[int | None] = set()
+    followed: set[int] = set()
     for number, event in enumerate(past):
-        followed.update(map(latest.get, event.follows))
+        followed.update(latest[earlier] for earlier in event.follows if earlier in latest)
         latest[event.id] = number
     since = now - _STAYS_IN_MIND
     return [

@@ -17,14 +17,19 @@ _IDLE_LINE = re.compile(
 
 
 def is_idle(text: str) -> bool:
+    """Return whether the file holds only a template's scaffolding, such as headings and empty items."""
     visible = _without_comments(_FRONT_MATTER.sub("", text))
     return all(_IDLE_LINE.fullmatch(line.strip()) for line in visible.split("\n"))
 
 
 def _without_comments(text: str) -> str:
-    """A comment that never closes is text. A regular expression would take quadratic time to find that out."""
-    kept, position = [], 0
-    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start + 4)) >= 0:
+    """Remove HTML comments. One that never closes is text, which a regular expression is slow to find out."""
+    kept = []
+    position = 0
+    while (start := text.find("<!--", position)) >= 0:
+        end = text.find("-->", start + len("<!--"))
+        if end < 0:
+            break
         kept.append(text[position:start])
-        position = end + 3
+        position = end + len("-->")
     return "".join(kept) + text[position:]

@@ -6,6 +6,7 @@ from pathlib import Path
 from inner_life.storage.files.conflicts import is_copy_of
 from inner_life.storage.files.markdown import MarkdownReader
 from inner_life.storage.files.workspace import OwnedFiles, Workspace, any_case, is_within, pick_name
+from inner_life.storage.persona.heartbeat import is_idle
 from inner_life.storage.persona.sections import SECTIONS, Section
 from inner_life.storage.problems import Problem
 
@@ -23,20 +24,21 @@ class Persona:
         self._root_may_serve = root_may_serve
 
     def folder(self) -> Path:
+        """Return the persona's folder. The workspace's root stands in for a missing one, if it may and has SOUL.md."""
         return self._workspace_root if self._root_may_serve and self._is_at_root() else self._folder
 
     def is_overlooked(self) -> bool:
-        """Whether there is a persona at the workspace's root that we may not load."""
+        """Return whether there is a persona at the workspace's root that we may not load."""
         return not self._root_may_serve and self._is_at_root()
 
     def find(self, name: str, problems: list[Problem]) -> Path | None:
-        """The file or folder of that name, in any letter case."""
+        """Return the file or folder of that name, in any letter case."""
         folder = self.folder()
         found = pick_name(self.reader.names(folder, problems), name)
         return folder / found if found else None
 
     def read(self, section: Section, problems: list[Problem]) -> str:
-        """A section that is one file."""
+        """Return the text of a section that is one file, or "" if it has nothing to say."""
         path, folder = self.find(section.name, problems), self.folder()
         for name in self.reader.names(folder, []):
             if is_copy_of(name, section.name):
@@ -45,8 +47,6 @@ class Persona:
                 )
         text = self.reader.text(path, problems) if path else ""
         if text and section.key == "heartbeat":
-            from inner_life.storage.persona.heartbeat import is_idle  # Most personas have none.
-
             return "" if is_idle(text) else text
         return text
 
@@ -56,7 +56,7 @@ class Persona:
         return OwnedFiles(part="persona", root=self.folder(), tops=[self.folder()], boundary=self.boundary)
 
     def owned_files_in(self, *names: str) -> OwnedFiles:
-        """For a store that keeps its files in the persona's folder."""
+        """Describe the files of a store that keeps them in the persona's folder, under these names."""
         folder = self.folder()
         return OwnedFiles(
             part="persona", root=folder, tops=[any_case(folder, name) for name in names], boundary=self.boundary

@@ -13,7 +13,7 @@ class Section(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Of its file or folder on disk."""
+        """The name of its file or folder on disk."""
         return self.file.rstrip("/")
 
 

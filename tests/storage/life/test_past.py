@@ -11,7 +11,7 @@ DAY = 24
 
 
 def test_milestones(home):
-    for number in range(22):
+    for number in range(3, 22):
         home.happen(f"great{number}", DAY * (900 - number), importance="5", impact=f"IMPACT {number}")
     for name, days, importance in (("faded", 31, 4), ("fresh", 29, 4), ("small", 5, 3), ("future", -1, 5)):
         home.happen(name, DAY * days, importance=importance)
@@ -23,7 +23,7 @@ def test_milestones(home):
         "IMPACT 3",
         True,
     )
-    assert [name for name in (*expected, "faded", "small", "future") if f"of {name}**" in briefing] == expected[-5:]
+    assert [name for name in (*expected, "faded", "small", "future") if f"of {name}**" in briefing] == expected[-6:-1]
     assert "IMPACT 21" in briefing
 
 

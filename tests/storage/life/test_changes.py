@@ -1,0 +1,67 @@
+"""What a change to the life keeps, and what it hides."""
+
+import json
+import os
+
+import pytest
+
+from inner_life.storage.life import changes
+from support import contents, needs_links
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+def test_a_replaced_reaction_is_kept_and_shown_to_no_model(home, as_list):
+    events = [{"id": "a", "time": "08:00", "title": "Seal", "react": "SMUG"}]
+    path = home.put(".life/261014/events.json", json.dumps(events if as_list else {"events": events}))
+    client = home.open()
+    client.call("life_react", eventId="a", feeling="sorry", thought="SMUG again")
+    client.call("life_react", eventId="a", feeling="sorry", thought="Poor thing")
+    when = {"replaced_at": "2026-10-14T12:00:00+08:00"}
+    assert json.loads(path.read_bytes())["replaced_reactions"] == [
+        {"id": "a", "feeling": "SMUG", **when},
+        {"id": "a", "thought": "SMUG again", **when},
+    ]
+    said = [client.text(tool) for tool in ("wake_up", "life_context", "world_brief")]
+    assert [text for text in said if "SMUG" in text or "Poor thing" not in text] == []
+    assert client.snippets("smug", "recall") == []
+
+
+def test_an_event_that_vanishes_before_the_lock_is_not_mistaken_for_its_neighbour(home, monkeypatch):
+    home.happen("a")
+    find = changes.require_past
+
+    def find_then_lose(*arguments):
+        found = find(*arguments)
+        home.put_events("261014", [{"id": "b", "time": "08:00", "title": "Other"}])
+        return found
+
+    monkeypatch.setattr(changes, "require_past", find_then_lose)
+    assert "changed just now" in home.open().refused("life_react", eventId="a", feeling="glad")
+    assert b"glad" not in contents(home.workspace)[".life/261014/events.json"]
+
+
+def test_a_write_to_an_old_day_signals_other_processes(home):
+    home.happen("a", hours_ago=24 * 300)
+    client = home.open()
+    client.call("life_react", eventId="a", feeling="The first write makes the lock's file.")
+    os.utime(home.workspace / ".life", (0, 0))
+    client.call("life_react", eventId="a", feeling="glad")
+    assert (home.workspace / ".life").stat().st_mtime > 0
+
+
+@needs_links
+def test_nothing_is_written_through_a_link_that_leaves(home):
+    outside = home.root / "outside"
+    outside.mkdir()
+    (home.workspace / ".life").mkdir()
+    (home.workspace / ".life/261014").symlink_to(outside)
+    assert "link" in home.open().refused("world_write_day", events=[{"time": "08:00", "title": "t"}])
+    assert list(outside.iterdir()) == []
+
+
+def test_ids_of_skipped_events_and_of_a_days_other_folders_are_not_reused(home):
+    home.put_events("2026-10-14", [{"id": "evt-261014-004", "time": "soon"}])
+    client = home.open()
+    assert client.call("world_write_day", events=[{"time": "08:00", "title": "a"}])["ids"] == ["evt-261014-005"]
+    home.put_events("261014", [], removed=[{"id": "evt-261014-009", "time": "07:00", "title": "t"}])
+    assert client.call("world_write_day", events=[{"time": "08:00", "title": "b"}])["ids"] == ["evt-261014-010"]
