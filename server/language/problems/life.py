@@ -1,4 +1,4 @@
-"""The sentence for each kind of problem with events files, and with changes to the life."""
+"""The sentence for each kind of problem with events files, with changes to the life, and with forgetting."""
 
 from inner_life.server.language import phrase
 
@@ -19,6 +19,9 @@ SENTENCES = {
     ),
     "event_misfiled": phrase(
         "{file}: event {number} ({id}) is filed too far from its time to be delivered. Move it to {folder}."
+    ),
+    "forgotten_record_damaged": phrase(
+        "{file} is damaged. Restore it from a backup, or delete it and run `inner-life forget` again."
     ),
     "no_such_event": phrase('No event "{id}" has happened yet.'),
     "event_just_changed": phrase("That event was changed just now. Call life_context, then try again."),

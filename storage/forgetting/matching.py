@@ -1,0 +1,153 @@
+"""Finds a phrase in a text by whole words, however it is spelled or set. Pure.
+
+Both are split into words, and each word is folded as `recall` folds it. In a script without spaces, each character is a
+word. So is each symbol, which tells C++ from C. Spaces, punctuation and Markdown only stand between words.
+"""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import regex
+
+from inner_life.storage.search.folding import fold, unify
+from inner_life.storage.text import digest
+
+# Korean has spaces, but its particles attach to the word.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_WITHIN_A_WORD = r"[\p{M}\u00ad\u200c\u200d]"
+_SYMBOL = r"[[\p{S}#@&%＃＠＆％]--[~`>]]"
+_GROUPED_NUMBER = r"\d{1,3}(?:,\d{3})+\b"
+_WORD = regex.compile(
+    rf"{_GROUPED_NUMBER}"
+    rf"|{_LETTER}[{_LETTER}{_WITHIN_A_WORD}]*(?:['’][tT]\b)?"  # Don is not in "don't".
+    rf"|(?={_UNSPACED}|{_SYMBOL})\X",
+    regex.VERSION1,
+)
+_NEW_BLOCK = re.compile(r"\n\s*?\n|\n[ \t]*[-*•]\s")
+_END_OF_SENTENCE = re.compile(r"[.!?]\s")
+_END_OF_CLAUSE = re.compile(r"[，。！？；：、,.!?;:]")
+_LONGEST_ABBREVIATION = len("Prof")
+_TOO_LONG_FOR_CHANCE = 5
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+Occurrence = list[Span]
+"""Where each word of a phrase stands."""
+
+
+class Words:
+    """A text, split into words."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._matches = list(_WORD.finditer(text))
+        self.folded = [_folded(match[0]) for match in self._matches]
+
+    def spans(self, first: int = 0, end: int | None = None) -> list[Span]:
+        return [Span(*match.span()) for match in self._matches[first:end]]
+
+    def has_a_break(self, first: int = 0, end: int | None = None) -> bool:
+        """Return whether these words run over the end of a paragraph, a list item, a sentence or a Chinese clause."""
+        for before, after in pairwise(self._matches[first:end]):
+            gap = self._text[before.end() : after.start()]
+            if _NEW_BLOCK.search(gap):
+                return True
+            if regex.match(_UNSPACED, before[0]):
+                if _END_OF_CLAUSE.search(gap):
+                    return True
+            elif len(before[0]) > _LONGEST_ABBREVIATION and _END_OF_SENTENCE.search(gap):
+                return True
+        return False
+
+
+class Fingerprint(NamedTuple):
+    """Recognises a phrase without holding it."""
+
+    length: int
+    """In words."""
+    has_a_break: bool
+    """Only then may it be found across one: 张伟 is not in 主张，伟大."""
+    hint: str
+    """One byte of a digest of its first word, which rules out most places at little cost."""
+    salt: str
+    digest: str
+
+    @classmethod
+    def of(cls, words: Words) -> "Fingerprint":
+        salt = os.urandom(16).hex()
+        return cls(
+            length=len(words.folded),
+            has_a_break=words.has_a_break(),
+            hint=_hint(words.folded[0]),
+            salt=salt,
+            digest=_salted_digest(salt, words.folded),
+        )
+
+    def find(self, words: Words) -> list[Occurrence]:
+        found = []
+        end_of_last = 0
+        for first, word in enumerate(words.folded):
+            if first < end_of_last or _hint(word) != self.hint:
+                continue
+            end = first + self.length
+            is_same = _salted_digest(self.salt, words.folded[first:end]) == self.digest
+            if is_same and (self.has_a_break or not words.has_a_break(first, end)):
+                found.append(words.spans(first, end))
+                end_of_last = end
+        return found
+
+
+class Phrase:
+    """The text that is to be forgotten. One that is all punctuation has no fingerprint, and is found as it is typed."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text.strip()
+        words = Words(text)
+        self._words = words.folded
+        self.fingerprint = Fingerprint.of(words) if words.folded else None
+
+    def find(self, text: str) -> list[Occurrence]:
+        if self.fingerprint is None:
+            return [[Span(*match.span())] for match in re.finditer(re.escape(self._text), text)]
+        return self.fingerprint.find(Words(text)) if self._may_be_in(text) else []
+
+    def longer_words(self, text: str) -> set[str]:
+        """Return the words of `text` that may be forms of a one-word phrase, such as "Annie" for Ann."""
+        if len(self._words) != 1 or not self._may_be_in(text):
+            return set()
+        (wanted,) = self._words
+        found = set()
+        for word in set(_WORD.findall(text)):
+            folded = _folded(word)
+            is_alike = wanted in folded if len(wanted) >= _TOO_LONG_FOR_CHANCE else folded.startswith(wanted)
+            if is_alike and folded != wanted:
+                found.add(word)
+        return found
+
+    def _may_be_in(self, text: str) -> bool:
+        """Rule out most files without splitting them into words."""
+        folded = unify(fold(text)).replace(",", "")
+        return all(word in folded for word in self._words)
+
+
+@lru_cache(maxsize=50_000)
+def _folded(word: str) -> str:
+    return unify(fold(word)).replace(",", "")
+
+
+@lru_cache(maxsize=50_000)
+def _hint(folded_word: str) -> str:
+    return digest(folded_word)[:2]
+
+
+def _salted_digest(salt: str, folded_words: Iterable[str]) -> str:
+    return digest(" ".join([salt, *folded_words]))

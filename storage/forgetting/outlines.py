@@ -1,0 +1,106 @@
+"""The structure and the pieces of each kind of Markdown file: diary pages, notes and chats. Pure."""
+
+import re
+from itertools import pairwise
+
+from inner_life.storage.diary.format import KINDS
+from inner_life.storage.forgetting.blanking import Outline, holds_any, line_around, starts_within
+from inner_life.storage.forgetting.matching import Span
+from inner_life.storage.memory.marks import split_marks
+from inner_life.storage.memory.notes import parse_notes
+from inner_life.storage.text import BLANK
+
+_LINE_START = r"(?m)^\ufeff?"
+_DIARY_TIME = r"\d\d?[:：]\d\d(?::\d\d)?(?i:[ \t]?[ap]m\b)?"
+_DIARY_HEADER = rf"(?:##[ \t]+{_DIARY_TIME}(?i: · (?:{'|'.join(KINDS)})\b)?|\*\*[ \t]*{_DIARY_TIME}[ \t]*\*\*)"
+_DIARY_TITLE = r"# [\d./年月日-]+(?=\r?$)"
+_HEADING_AND_ITS_DATE = r"#{1,6} (?:(?:replaced )?\d{4}-\d\d(?:-\d\d)?(?: \d\d:\d\d)?(?= ·|\r?$))?"
+_ID_COMMENT = r"<!-- [0-9a-f]{16}[^<>\n]{0,100}-->"
+_CHAT_HEADING = r"#{1,3}(?: .*)?$"
+_OPENING_BRACKET = re.compile(r"[(（\[【]")
+
+
+def _spans_of(pattern: str, text: str) -> list[Span]:
+    return [Span(*match.span()) for match in re.finditer(pattern, text)]
+
+
+class DiaryOutline(Outline):
+    """A day's page. Its title, and each header's time and kind, are structure."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._structure = _spans_of(rf"{_LINE_START}(?:{_DIARY_TITLE}|{_DIARY_HEADER})", text)
+
+    def is_structure(self, word: Span) -> bool:
+        return starts_within(word, self._structure)
+
+    def pieces_holding(self, words: list[Span]) -> list[Span]:
+        """Any text between the title and the first header is an entry too."""
+        title = re.match(r"\ufeff?(?:# .*\n\s*)?", self.text)
+        assert title  # All of it is optional.
+        starts = [header.start for header in _spans_of(_LINE_START + _DIARY_HEADER, self.text)]
+        entries = [Span(start, end) for start, end in pairwise([title.end(), *starts, len(self.text)])]
+        return [entry for entry in entries if holds_any(entry, words)]
+
+
+class _HeadedOutline(Outline):
+    """A file under `memory/`. The dates in its headings, and the ids in its comments, are structure."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._structure = _spans_of(rf"{_LINE_START}{_HEADING_AND_ITS_DATE}|{_ID_COMMENT}", text)
+
+    def is_structure(self, word: Span) -> bool:
+        return starts_within(word, self._structure)
+
+
+class ChatOutline(_HeadedOutline):
+    def pieces_holding(self, words: list[Span]) -> list[Span]:
+        """A message's heading is no part of it. That stays, so that the next import knows that the message is here."""
+        headings = [Span(0, 0), *_spans_of(_LINE_START + _CHAT_HEADING, self.text), Span(len(self.text), 0)]
+        messages = []
+        for heading, following in pairwise(headings):
+            body = self.text[heading.end : following.start]
+            messages.append(Span(following.start - len(body.lstrip("\ufeff\r\n")), following.start))
+        return [message for message in messages if holds_any(message, words)]
+
+
+class NotesOutline(_HeadedOutline):
+    """A file of notes, whose marks are structure too. If it `is_named_for_it`, all its notes are about the phrase."""
+
+    def __init__(self, text: str, *, is_named_for_it: bool = False) -> None:
+        super().__init__(text)
+        self._is_named_for_it = is_named_for_it
+
+    def is_structure(self, word: Span) -> bool:
+        return super().is_structure(word) or self._is_in_a_mark(word)
+
+    def pieces_holding(self, words: list[Span]) -> list[Span]:
+        """A note holds what its subject does: the heading or the item that it stands under, but not the file's title."""
+        pieces = []
+        for note in parse_notes(self.text):
+            subjects = [Span(*subject.span) for subject in note.subjects()]
+            spans = [Span(*note.span), *(subject for subject in subjects if not self._is_title(subject))]
+            if self._is_named_for_it or any(holds_any(span, words) for span in spans):
+                pieces.append(line_around(self.text, Span(*note.span)))
+        return pieces
+
+    def _is_title(self, heading: Span) -> bool:
+        return not self.text[: heading.start].strip("\ufeff \r\n") and self.text.startswith("# ", heading.start)
+
+    def _is_in_a_mark(self, word: Span) -> bool:
+        """Marks are typed in many ways, so ask their reader: would it read the line differently without this word?"""
+        line = line_around(self.text, word)
+        before = self.text[line.start : word.start]
+        if not _OPENING_BRACKET.search(before):
+            return False
+        after = self.text[word.end : line.end].rstrip()
+        return _meaning_of_marks(before + self.text[word.start : word.end] + after) != _meaning_of_marks(
+            before + BLANK + after
+        )
+
+
+def _meaning_of_marks(line: str) -> object:
+    """Return what a line's marks say, but for the words of its cues, which are text like any other."""
+    _, marks = split_marks(line)
+    return marks.noted, marks.pinned, marks.due, marks.yearly, bool(marks.cues)
