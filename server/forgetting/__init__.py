@@ -1,1 +1,1 @@
-"""Erases a text wherever the character has kept it."""
+"""Goes through a character's files and their names, to find a text or to erase it."""

@@ -76,7 +76,7 @@ class NotesOutline(_HeadedOutline):
         return super().is_structure(word) or self._is_in_a_mark(word)
 
     def pieces_holding(self, words: list[Span]) -> list[Span]:
-        """A note holds what its subject does: the heading or the item that it stands under, but not the file's title."""
+        """A note holds what its subject does: the heading or item that it stands under, but not the file's title."""
         pieces = []
         for note in parse_notes(self.text):
             subjects = [Span(*subject.span) for subject in note.subjects()]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from inner_life.storage.files import jsontext
-from inner_life.storage.files.durable import make_folder, replace_file
+from inner_life.storage.files.durable import make_folder
+from inner_life.storage.files.rewriting import replace_if_unchanged
 from inner_life.storage.files.workspace import MIB
 from inner_life.storage.life.day_file import MAX_FILE_BYTES, PLANS, DayJson, key_in, parse_document
 from inner_life.storage.life.events import Event, LifeDay, read_day
@@ -69,12 +70,13 @@ class DayEdit:
             self.put([key], list(values) if old is None else [old, *values])
 
     def save(self) -> None:
+        """Write the file, or refuse if someone has edited it since it was read."""
         data = self.text.encode()
         if len(data) > MAX_FILE_BYTES:
             raise Refusal(Problem("would_be_too_large", file=self._name, mib=MAX_FILE_BYTES // MIB))
         self._life.workspace.require(self._path)
         make_folder(self._path.parent)
-        replace_file(self._path, data)
+        replace_if_unchanged(self._path, self._before, data, name=self._name)
         try:
             os.utime(self._life.root)  # Tells every other process to look for the change.
         except OSError as error:

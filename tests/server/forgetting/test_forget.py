@@ -1,8 +1,9 @@
 import json
+import sys
 
 import pytest
 
-from support import contents
+from support import UNPRIVILEGED, contents, needs_modes
 
 
 @pytest.fixture
@@ -86,3 +87,129 @@ def test_an_events_own_keys_and_numbers_are_blanked(home):
     (event,) = json.loads(path.read_bytes())["events"]
     assert (event["phone"], event["relations"], event["importance"]) == ("███", {"███ ███": "ex"}, 3)
     assert event["title"] == "███ of seal"
+
+
+def forget(home, text, *flags, **options):
+    return home.run("forget", "--yes", *flags, "--", text, **options).stdout
+
+
+@pytest.mark.parametrize(
+    ("asked", "before", "after"),
+    [
+        ("Ann", "Ann's aunt cannot eat cannellini, _ann_.", "███'s aunt cannot eat cannellini, _███_."),
+        ("Don", "Don and I don't. 和Don吃饭", "███ and I don't. 和███吃饭"),
+        ("кот", "Который кот", "Который ███"),
+        ("Ana", "Anai\u0308s and Ana", "Anai\u0308s and ███"),
+        ("राम", "रामायण राम", "रामायण ███"),
+        ("C++", "C and C++", "C and ███"),
+        ("Zoe", "Zoë, ZOE\u0308", "███, ███"),
+        ("Søren Straße", "SOREN STRASSE", "███"),
+        ("张伟", "和張偉吃饭。主张，伟大", "和███吃饭。主张，伟大"),
+        ("張偉", "张伟来了", "███来了"),
+        ("さくら", "サクラとｻｸﾗ", "███と███"),
+        ("민수", "민수가", "███가"),
+        ("Dr Keller.", "Dr. Keller came", "███ came"),
+        ("12500", "Owes 12,500 or 125000", "Owes ███ or 125000"),
+        ("Marta Keller", "Marta\n- Keller", "Marta\n- Keller"),
+        ("Ned", "Ned snores (Pinned)", "███ snores (Pinned)"),
+        ("pinned", "I pinned it [Pinned]", "I ███ it [Pinned]"),
+        ("置顶", "把它置顶（置顶）", "把它███（置顶）"),
+        ("Ann", "Cake (due 2031-02-01, cues: Ann / tea)", "Cake (due 2031-02-01, cues: ███ / tea)"),
+        ("Scan due 2031-02-01, at noon", "Scan due 2031-02-01, at noon (noted 2026-10-01)", "███ (noted 2026-10-01)"),
+        ("Scan due 2031-02-01", "Scan (due 2031-02-01)", "███ (due 2031-02-01)"),
+    ],
+)
+def test_whole_words_go_in_any_spelling_and_marks_stay(home, asked, before, after):
+    path = home.put("openclaw/MEMORY.md", f"- {before}\n")
+    forget(home, asked)
+    assert path.read_text("utf-8") == f"- {after}\n"
+
+
+def test_it_never_says_nowhere_of_a_text_that_it_leaves(home):
+    home.put("openclaw/MEMORY.md", "- Annie's scan (due 2031-02-01)\n")
+    longer, mark = forget(home, "Ann"), forget(home, "2031-02-01")
+    assert ("Annie" in longer, "1 date, mark or id" in mark, "nowhere" in longer + mark) == (True, True, False)
+    assert "stands nowhere" in forget(home, "Gregor")
+
+
+def test_names_of_files_and_folders(home):
+    names = [
+        "jean-luc.md",
+        "Jean_Luc.md",
+        "2026-10-01-jean-luc.md",
+        "J. Jean-Luc/tea.md",
+        "between-us.md",
+        "2026-10.md",
+    ]
+    for name in names:
+        home.put(f"openclaw/memory/{name}", name[-4])
+    for text in ("Jean-Luc", "us", "10"):
+        forget(home, text)
+    left = {name for name in contents(home.workspace / "openclaw/memory") if not name.startswith(".")}
+    assert left == {"███.md", "████.md", "2026-10-01-███.md", "J. ███/tea.md", "between-us.md", "2026-10.md"}
+
+
+CHAT = "## {}\n\n### 2026-10-01 09:00 · Sam <!-- 0123456789abcdef -->\n\n{}### 2026-10-01 09:01 · Wren\n\nOh.\n"
+
+
+def test_what_is_kept_of_conversations_and_of_replaced_reactions(home):
+    for name in ("between-us.md", "earlier-us/2026-10-01.md", "gists/2026-10.md", "old.md.bak"):
+        home.put(f"openclaw/memory/{name}", "Gregor is back.")
+    chat = home.put("openclaw/memory/conversations/2026-10.md", CHAT.format("Gregor", "Gregor (pinned)\n\n"))
+    jobs = home.put("openclaw/memory/jobs/sent.json", '{"text": "Gregor, 10", "day": "2026-10-01", "calls": 10}')
+    home.happen("a", react={"thought": "Gregor"}, date="Gregor")
+    home.open().call("life_react", eventId="a", thought="Nobody")
+    for text in ("gregor", "pinned", "10", "text"):
+        forget(home, text)
+    assert home.traces("gregor") == []
+    assert chat.read_text("utf-8") == CHAT.format("███", "███ (███)\n\n")
+    assert json.loads(jobs.read_bytes()) == {"text": "███, ███", "day": "2026-10-01", "calls": 10}
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_whole_takes_out_all_that_holds_it_and_no_more(home, line_end):
+    def put(name, text):
+        return home.put(name, "\ufeff" + text.replace("\n", line_end))
+
+    entries = "".join(f"## 09:00 · diary\n\n{text}\n\n" for text in ("First.", "Ann.\n\nSECRET", "Last."))
+    put(home.diary / "2026-10/2026-10-01.md", f"# 2026-10-01\n\nAnn SECRET\n\n{entries}")
+    notes = put(
+        "openclaw/MEMORY.md",
+        "# Ann and me\n\n- Ann SECRET (pinned)\n  - SECRET\n- Tea (pinned)\n\n"
+        "## Ann's SECRET\n\n- SECRET\n\n## Kai\n\nTall",
+    )
+    put("openclaw/memory/ann.md", "- SECRET\n")
+    chat = put("openclaw/memory/imported-chats/2026-10.md", CHAT.format("Ann's SECRET", "Ann\n\nSECRET\n\n"))
+    home.happen("gone", title="Ann", description="SECRET", react="SECRET")
+    home.happen("stays", react={"feeling": "Ann", "thought": "SECRET"})
+    client = home.open()
+    client.call("life_react", eventId="gone", feeling="calm")
+
+    before = contents(home.root)
+    assert "Ann SECRET (pinned)" in home.run("forget", "ann", "--whole").stdout
+    assert contents(home.root) == before
+    forget(home, "ann", "--whole")
+    assert home.traces("secret") == []
+    assert client.texts("2026-10-01") == ["First.", "Last."]
+    assert notes.read_text("utf-8-sig") == "# ███\n\n- Tea (pinned)\n\n## ███\n\n\n## Kai\n\nTall"
+    assert chat.read_text("utf-8-sig") == CHAT.format("███", "")
+    assert [event["id"] for event in client.call("life_context")["events"]] == ["stays"]
+
+
+@needs_modes
+def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(home):
+    home.put("openclaw/MEMORY.md", "- Gregor\n")
+    stuck = home.put("openclaw/memory/people/gregor.md", "- Gregor\n")
+    stuck.parent.chmod(0o500)
+    shown = forget(home, "gregor", status=1, through=UNPRIVILEGED)
+    stuck.parent.chmod(0o700)
+    assert ("Blanked 1 place" in shown, shown.partition("NOT be erased")[2].count("gregor.md  ")) == (True, 1)
+    assert home.traces("gregor") == [stuck]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Wine has no limit on the size of a file")
+def test_with_no_room_to_write_it_says_where_the_text_still_stands(home):
+    path = home.put("openclaw/MEMORY.md", "- Gregor\n")
+    shown = forget(home, "gregor", status=1, through=["prlimit", "--fsize=0"])
+    assert ("MEMORY.md:1" in shown.partition("NOT be erased")[2], "nowhere" in shown) == (True, False)
+    assert path.read_bytes() == b"- Gregor\n"

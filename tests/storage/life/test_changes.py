@@ -6,6 +6,7 @@ import os
 import pytest
 
 from inner_life.storage.life import changes
+from inner_life.storage.life.editing import DayEdit
 from support import contents, needs_links
 
 
@@ -38,6 +39,27 @@ def test_an_event_that_vanishes_before_the_lock_is_not_mistaken_for_its_neighbou
     monkeypatch.setattr(changes, "require_past", find_then_lose)
     assert "changed just now" in home.open().refused("life_react", eventId="a", feeling="glad")
     assert b"glad" not in contents(home.workspace)[".life/261014/events.json"]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("life_react", {"eventId": "a", "feeling": "glad"}),
+        ("world_remove_event", {"eventId": "a"}),
+        ("world_write_day", {"events": [{"time": "08:00", "title": "t"}]}),
+    ],
+)
+def test_an_edit_by_hand_during_a_call_is_not_lost(home, monkeypatch, tool, arguments):
+    path = home.happen("a")
+    save = DayEdit.save
+
+    def save_after_an_edit(edit):
+        home.happen("typed")
+        save(edit)
+
+    monkeypatch.setattr(DayEdit, "save", save_after_an_edit)
+    assert "events.json" in home.open().refused(tool, **arguments)
+    assert [event["id"] for event in json.loads(path.read_bytes())["events"]] == ["a", "typed"]
 
 
 def test_a_write_to_an_old_day_signals_other_processes(home):
