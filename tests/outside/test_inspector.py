@@ -33,7 +33,12 @@ def test_the_inspector_lists_and_calls_tools_and_shows_a_refusal(wren, transport
             f"INNER_LIFE_TOOLSETS={EVERY_TOOLSET}",
         ]
     else:
-        target = [wren.listen() + ("/sse" if transport == "sse" else "/mcp"), "--transport", transport]
+        target = [
+            wren.listen(env={"INNER_LIFE_TOKEN": "sesame"}) + ("/sse" if transport == "sse" else "/mcp"),
+            "--transport",
+            transport,
+        ]
+        target += ["--header", "Authorization: Bearer sesame"]
 
     def inspect(*words):
         command = [TOOLS / "node_modules/.bin/mcp-inspector", "--cli", *target, "--method", *words]
@@ -58,7 +63,7 @@ def test_conformance(wren, scenario):
         TOOLS / "node_modules/.bin/conformance",
         "server",
         "--url",
-        f"{wren.listen()}/mcp",
+        wren.listen("--no-token") + "/mcp",
         "--scenario",
         scenario,
     ]

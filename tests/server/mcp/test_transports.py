@@ -6,15 +6,18 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
+from pathlib import Path
 
+import forking
 import mcp_types as types
 import pytest
 from mcp import Client, ClientSession, StdioServerParameters, stdio_client
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
+from inner_life.storage.http_token import read_or_make_token
 from inner_life.storage.persona.sections import SECTIONS
-from support import CALLS, COMMAND, ROOT, arguments_of, connected, run
+from support import CALLS, COMMAND, ROOT, arguments_of, connected, needs_modes, run
 
 HANDSHAKES = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"]
 STATELESS = "2026-07-28"
@@ -23,7 +26,8 @@ STATELESS = "2026-07-28"
 def transport(home, kind):
     if kind == "stdio":
         return stdio_client(home.process())
-    return sse_client(f"{home.listen()}/sse") if kind == "sse" else streamable_http_client(f"{home.listen()}/mcp")
+    url = home.listen("--no-token")
+    return sse_client(f"{url}/sse") if kind == "sse" else streamable_http_client(f"{url}/mcp")
 
 
 @pytest.fixture
@@ -93,7 +97,7 @@ def status(url, method="POST", **headers):
 
 
 def test_host_and_origin_are_checked_on_every_route(home):
-    url = home.listen("--allow-host", "wren.test")
+    url = home.listen("--no-token", "--allow-host", "wren.test")
     for path, method in (("/mcp", "POST"), ("/sse", "GET"), ("/messages/", "POST"), ("/other", "GET")):
         assert status(url + path, method, Host="stranger.test") == 421
         assert status(url + path, method, Origin="http://stranger.test") == 403
@@ -109,6 +113,45 @@ def test_a_token_guards_every_route(home):
         assert status(url + path, method, Authorization="Bearer sésame") == 401
     assert status(f"{url}/mcp", Authorization="bearer sesame") == 200
     assert status(f"{url}/sse", "GET", Authorization="Bearer sesame") == 200
+
+
+def serve_as_a_user_would(home, exits, *flags):
+    """Return the server's address, and the file that it says its token is in."""
+    words = forking.command_line(["serve", *home.flags, "--transport", "http", "--port", "0", *flags], os.environ)
+    process = exits.enter_context(subprocess.Popen(words, stderr=subprocess.PIPE, text=True))
+    exits.callback(process.kill)
+    address, advice = process.stderr.readline(), process.stderr.readline()
+    token_file = Path(advice.partition("The token is in ")[2].strip())
+    assert "Authorization: Bearer" in advice
+    assert token_file.read_text("utf-8") not in address + advice
+    return address.split()[2], token_file
+
+
+def test_by_default_it_makes_a_token_and_keeps_it(home, exits):
+    url, token_file = serve_as_a_user_would(home, exits)
+    bearer = f"Bearer {token_file.read_text('utf-8')}"
+    assert (status(url), status(url, Authorization="Bearer "), status(url, Authorization=bearer)) == (401, 401, 200)
+    assert not token_file.is_relative_to(home.root)
+    restarted, _ = serve_as_a_user_would(home, exits)
+    assert status(restarted, Authorization=bearer) == 200
+    for_others, _ = serve_as_a_user_would(home, exits, "--audience", "shared")
+    assert status(for_others, Authorization=bearer) == 401
+
+
+@needs_modes
+def test_a_token_that_is_empty_or_that_others_could_read_is_replaced(tmp_path):
+    path = tmp_path / "tokens" / "a.token"
+    first = read_or_make_token(path)
+    path.chmod(0o644)
+    assert read_or_make_token(path) != first
+    assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+    path.write_bytes(b"\n")
+    assert len(read_or_make_token(path)) == 64
+
+
+def test_no_token_is_for_loopback_only(home):
+    words = ("serve", "--transport", "http", "--host", "0.0.0.0", "--no-token")
+    assert "loopback only" in home.run(*words, status=1).stderr
 
 
 def test_it_will_not_listen_widely_without_a_token_or_on_a_taken_port(home):
