@@ -14,9 +14,9 @@ from statistics import mean
 
 from measure import Report, scratch
 
-from inner_life.server.briefing.briefing import brief
-from inner_life.server.briefing.part import Occasion
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
+from inner_life.server.operations.turn import Turn, take_turn
 from inner_life.server.settings import HOOK_BUDGET, load_settings
 from inner_life.storage.text import one_line
 
@@ -40,8 +40,7 @@ def make_character(store: dict, workspace: Path) -> Character:
 
 
 def turn(character: Character, message: str, *, afresh: bool = False) -> str:
-    occasion = Occasion(character, "hook", shared=False, budget=HOOK_BUDGET, conversation="bench", message=message)
-    return brief(occasion, afresh=afresh)
+    return take_turn(Caller(character, "main"), Turn("bench", HOOK_BUDGET, message, afresh=afresh))
 
 
 def recollections(character: Character, message: str) -> Iterator[tuple[str, str]]:

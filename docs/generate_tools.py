@@ -7,6 +7,7 @@ from typing import Any
 
 from inner_life.schemas.publish import input_schema, output_schema
 from inner_life.server.mcp.tools import ALWAYS, BY_TOOLSET
+from inner_life.server.roles import may
 
 INTRODUCTION = """\
 # Tools
@@ -48,7 +49,9 @@ def page() -> Iterator[str]:
     }.items():
         yield f"## {title}\n"
         for tool in tools:
-            notes = ("Reads." if tool.read_only else "Writes.") + (" Main audience only." if tool.private else "")
+            notes = ("Reads." if tool.read_only else "Writes.") + (
+                " Main audience only." if not may("shared", tool.needs) else ""
+            )
             yield f"### `{tool.name}`\n\n{tool.description}\n"
             if arguments := list(rows(input_schema(tool.arguments))):
                 yield "\n".join(["| Argument | Type | Default | |", "|---|---|---|---|", *arguments, ""])

@@ -6,8 +6,6 @@ from pydantic import Field
 
 from inner_life.schemas.base import AnyCase, Arguments, Names, Record, RequiredText, RequiredWord, Switch, Word, phrase
 
-MAX_REFLECTION_CHARACTERS = 1500
-
 
 class Remember(Arguments):
     text: RequiredText = Field(description=phrase('One fact. Give dates, not "tomorrow"'))

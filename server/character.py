@@ -4,6 +4,7 @@ import os
 from typing import TYPE_CHECKING, TypeVar
 
 from inner_life.server.language import tr
+from inner_life.server.roles import ROLES
 from inner_life.server.settings import FILE_NAME, Settings
 from inner_life.storage.chats.chats import Chats
 from inner_life.storage.clock import Clock, system_zone
@@ -15,7 +16,7 @@ from inner_life.storage.life.life import Life
 from inner_life.storage.lore.lore import Lore
 from inner_life.storage.memory.memory import Memory
 from inner_life.storage.persona.persona import Persona
-from inner_life.storage.state.conversations import Conversations, state_file
+from inner_life.storage.state.deliveries import Deliveries
 from inner_life.storage.text import digest
 
 if TYPE_CHECKING:
@@ -40,13 +41,15 @@ class Character:
             index_limit=settings.index_limit,
             is_trusted=settings.named or settings.follow_links or settings.sources["dir"] != FILE_NAME,
         )
-        memo = state_file().with_name(f"milestones-{digest(str(settings.workspace))[:16]}.json")
+        memo = settings.state_folder / f"milestones-{digest(str(settings.workspace))[:16]}.json"
         self.life = Life(self.workspace, self.clock, memo=memo)
         self.persona = Persona(self.workspace, settings.persona_folder, root_may_serve=settings.named)
         self.memory = Memory(self.persona, self.clock)
         self.lore = Lore(self.persona)
         self.chats = Chats(self.persona)
-        self.conversations = Conversations(settings.workspace, self.clock)
+        self.deliveries = {
+            role: Deliveries(settings.state_folder, settings.workspace, role, self.clock) for role in ROLES
+        }
 
     def has(self, toolset: str) -> bool:
         return toolset in self.settings.toolsets

@@ -4,6 +4,9 @@ import logging
 import os
 import traceback
 
+LOG_NAME = "inner-life.log"
+"""Its file, in the state folder."""
+
 log = logging.getLogger("inner-life")
 log.addHandler(logging.NullHandler())
 

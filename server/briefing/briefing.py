@@ -1,126 +1,126 @@
-"""Composes a delivery from the parts, and keeps track of what each conversation has heard."""
+"""Composes one delivery from the parts.
 
-from collections.abc import Callable, Collection
+A conversation's first delivery is its briefing, and later ones are its news. Both are made the same way: each part is
+told what the conversation has heard of it, and drafts the rest. For a briefing, that is everything.
+"""
 
-from inner_life.server.briefing.budget import shrink_to
+from collections.abc import Collection
+from functools import cache
+
 from inner_life.server.briefing.layout import Delivery, lay_out
-from inner_life.server.briefing.part import Draft, Occasion, Part, Shown
+from inner_life.server.briefing.part import Draft, Part, Shown
 from inner_life.server.briefing.parts import PARTS
+from inner_life.server.briefing.request import BriefingRequest
+from inner_life.server.briefing.window import visible_window
 from inner_life.server.language import tr
 from inner_life.server.language.problems import explain
-from inner_life.storage.clock import date_in_name
-from inner_life.storage.state.conversations import BRIEFED, Conversation, Heard
+from inner_life.storage.log import log_failure
+from inner_life.storage.state.deliveries import Heard
 
 _GIVEN = "given"
+"""A key of `Heard` that is no part: it lists the notes and events that any part has shown."""
 _MOST_GIVEN = 6000
-_LIFE_PARTS = ("summary", "events", "problems")
 
 
 class _PartFailed(Exception):
-    """Holds the part's name, and why."""
+    def __init__(self, part: Part, error: Exception) -> None:
+        self.part = part
+        self.error = error
 
 
-def preview(occasion: Occasion, *, even_if_bare: bool = True) -> Delivery:
-    """The briefing, for a reader who is no conversation. A bare one tells nothing but the time."""
-    if occasion.half != "persona":
-        occasion.previous_conversation = occasion.character.conversations.last_one(shared=occasion.shared)
-    return _compose(occasion, {}, even_if_bare=even_if_bare)
+def compose(request: BriefingRequest, heard: Heard, *, only: Collection[str] = (), even_if_bare: bool) -> Delivery:
+    """Return what a conversation that has `heard` this much should be told now. Nothing is recorded here.
 
-
-def preview_window(occasion: Occasion) -> str:
-    return _compose(occasion, {}, only=_LIFE_PARTS).text
-
-
-def brief(occasion: Occasion, *, afresh: bool) -> str:
-    """The briefing to a conversation that hasn't had it or has lost it, else the news, else nothing."""
-
-    def deliver(known: Conversation) -> tuple[str, Heard]:
-        occasion.is_news = BRIEFED in known.heard and not afresh
-        occasion.previous_conversation, occasion.last_turn = known.previous, known.last_turn
-        occasion.last_day = date_in_name(known.heard.get(BRIEFED, {}).get("day", ""))
-        heard = (known.heard if occasion.is_news else {}) | {BRIEFED: {"day": str(occasion.clock.today())}}
-        delivery = _compose(occasion, heard, even_if_bare=occasion.route != "hook")
-        return delivery.text, _with_marks(heard, delivery)
-
-    return occasion.character.conversations.take_turn(occasion.conversation, shared=occasion.shared, deliver=deliver)
-
-
-def life_news(occasion: Occasion, size_of: Callable[[Delivery], int]) -> Delivery:
-    """What a conversation asked for. Some hosts show the model fields and not the text, so `size_of` must fit too."""
-    budget, occasion.is_news = occasion.budget, True
-
-    def deliver(known: Conversation) -> tuple[Delivery, Heard]:
-        def within(size: int) -> Delivery:
-            occasion.budget = size
-            return _compose(occasion, known.heard, only=("clock", "conversation", "removed events", *_LIFE_PARTS))
-
-        delivery = shrink_to(budget, within, size_of)
-        return delivery, _with_marks(known.heard, delivery)
-
-    return occasion.character.conversations.take_turn(occasion.conversation, shared=occasion.shared, deliver=deliver)
-
-
-def _with_marks(heard: Heard, delivery: Delivery) -> Heard:
-    marks = {name: shown.marks for name, shown in delivery.shown.items()}
-    return heard | marks | {_GIVEN: {"keys": " ".join(_given(heard, delivery)[-_MOST_GIVEN:])}}
-
-
-def _given(heard: Heard, delivery: Delivery) -> list[str]:
-    earlier = heard.get(_GIVEN, {}).get("keys", "").split()
-    return list(dict.fromkeys((*earlier, *(key for shown in delivery.shown.values() for key in shown.given))))
-
-
-def _compose(occasion: Occasion, heard: Heard, *, only: Collection[str] = (), even_if_bare: bool = True) -> Delivery:
-    parts = [part for part in PARTS if _belongs(part, occasion) and (not only or part.name in only)]
+    `only` names the parts to use, if not all. A delivery is bare if no part has anything worth saying by itself, as
+    when there is only the time. It is then empty, unless `even_if_bare`.
+    """
+    request = request._replace(read_window=cache(lambda: visible_window(request.caller)))
+    parts = [part for part in PARTS if _is_wanted(part, request) and (not only or part.name in only)]
     while True:
         try:
-            drafts = _drafts(parts, occasion, heard)
-            if even_if_bare or any(draft.speaks_alone for draft in drafts.values()):
-                return lay_out(drafts, occasion.budget)
-            return Delivery("", {})
+            return _compose_from(parts, request, heard, even_if_bare=even_if_bare)
         except _PartFailed as failure:
-            name, cause = failure.args
-            parts = [part for part in parts if part.name != name]
-            occasion.problems.append(
-                tr('The part "{name}" of this briefing is missing. {cause}', name=name, cause=cause)
+            # One broken part mustn't cost the whole delivery. Start again without it, and say that it is missing.
+            name = failure.part.name
+            log_failure(f"The briefing's part {name!r} failed", failure.error)
+            notice = tr(
+                'The part "{name}" of this briefing is missing. {cause}', name=name, cause=explain(failure.error)
             )
+            request = request._replace(problems=(*request.problems, notice))
+            parts.remove(failure.part)
 
 
-def _drafts(parts: list[Part], occasion: Occasion, heard: Heard) -> dict[Part, Draft]:
-    def drafted(*, last: bool) -> dict[Part, Draft]:
-        chosen = (part for part in parts if part.drafts_last == last)
-        return {part: draft for part in chosen if (draft := _guarded_draft(part, occasion, heard))}
-
-    occasion.given = lambda: set(_given(heard, Delivery("", {})))
-    early = drafted(last=False)
-    occasion.given = lambda: set(_given(heard, lay_out(early, occasion.budget)))
-    everything = early | drafted(last=True)
-    return {part: everything[part] for part in parts if part in everything}
+def heard_after(heard: Heard, delivery: Delivery) -> Heard:
+    """Return what a conversation has heard once it has read `delivery` too."""
+    digests = {name: shown.digests for name, shown in delivery.shown.items()}
+    given = _given_keys(heard, delivery.shown.values())
+    return heard | digests | {_GIVEN: {"keys": " ".join(given[-_MOST_GIVEN:])}}
 
 
-def _belongs(part: Part, occasion: Occasion) -> bool:
-    return (
-        not (part.private and occasion.shared)
-        and part.name not in occasion.host_loads
-        and (part.toolset is None or occasion.character.has(part.toolset))
-        and (occasion.half is None or part.half in (None, occasion.half))
-    )
+def _is_wanted(part: Part, request: BriefingRequest) -> bool:
+    if not request.caller.may(part.needs) or part.name in request.host_loads:
+        return False
+    if part.toolset and not request.character.has(part.toolset):
+        return False
+    return request.half is None or part.half in (None, request.half)
 
 
-def _guarded_draft(part: Part, occasion: Occasion, heard: Heard) -> Draft | None:
-    try:
-        draft = part.draft(occasion, heard.get(part.name, {}))
-    except _PartFailed:  # Another part's, met while asking what that one shows.
-        raise
-    except Exception as error:
-        raise _PartFailed(part.name, explain(error)) from error
-    if draft is None:
-        return None
+def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, even_if_bare: bool) -> Delivery:
+    """Draft the parts in two rounds, and lay them out in their own order."""
+    first_request = request._replace(given=lambda: set(_given_keys(heard, [])))
+    first = _draft_each([part for part in parts if not part.drafts_last], first_request, heard)
+
+    # The last parts report the first ones' problems, and avoid repeating what those will show. Finding that out takes
+    # a trial layout, so it is done only if one of them asks.
+    def given_with_the_first() -> set[str]:
+        trial = lay_out(_with_text(first), request.budget)
+        return set(_given_keys(heard, trial.shown.values()))
+
+    problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
+    last_request = request._replace(given=cache(given_with_the_first), problems=problems)
+    last = _draft_each([part for part in parts if part.drafts_last], last_request, heard)
+
+    drafted = _with_text(first | last)
+    in_order = {part: drafted[part] for part in parts if part in drafted}
+    if not even_if_bare and not any(draft.speaks_alone for draft in in_order.values()):
+        return Delivery("", {})
+    return lay_out(in_order, request.budget)
+
+
+def _draft_each(parts: list[Part], request: BriefingRequest, heard: Heard) -> dict[Part, Draft]:
+    drafts = {}
+    for part in parts:
+        try:
+            draft = part.draft(request, heard.get(part.name, {}))
+        except _PartFailed:  # Another part failed, in the trial layout that this one asked for.
+            raise
+        except Exception as error:
+            raise _PartFailed(part, error) from error
+        if draft:
+            drafts[part] = _blaming(part, draft)
+    return drafts
+
+
+def _blaming(part: Part, draft: Draft) -> Draft:
+    """Return `draft`, changed so that a failure in rendering it names its part."""
 
     def render(room: int) -> Shown:
         try:
             return draft.render(room)
         except Exception as error:
-            raise _PartFailed(part.name, explain(error)) from error
+            raise _PartFailed(part, error) from error
 
-    return draft._replace(render=render)
+    return draft._replace(render=render) if draft.has_text else draft
+
+
+def _with_text(drafts: dict[Part, Draft]) -> dict[Part, Draft]:
+    """Leave out the drafts that carry only problems."""
+    return {part: draft for part, draft in drafts.items() if draft.has_text}
+
+
+def _given_keys(heard: Heard, shown: Collection[Shown]) -> list[str]:
+    """Return the keys of the notes and events given earlier, and then of those in `shown`, each once."""
+    keys = heard.get(_GIVEN, {}).get("keys", "").split()
+    for each in shown:
+        keys += each.given
+    return list(dict.fromkeys(keys))

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from inner_life.server.briefing.excerpt import Excerpter, notes_of
-from inner_life.server.briefing.part import Draft, Marks, Occasion, Shown, mark
+from inner_life.server.briefing.part import Digests, Draft, Shown, short_digest
+from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import Sheet, capped, how_to_read, joined, section_heading
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.memory.files import KEY_LENGTH
@@ -22,31 +23,33 @@ def room_for_pins(budget: int) -> int:
     return budget * 3 // 4
 
 
-def draft_notes(section: Section, whole: list[Sheet], occasion: Occasion, heard: Marks) -> Draft | None:
-    """Its marks list each file's notes, as `id/id by its place@day`."""
-    marks = {"text": mark(joined(whole))}
-    marks |= {
-        mark(sheet.name): " ".join(f"{'/'.join(note.ids())}@{note.marks.noted or ''}" for note in notes_of([sheet]))
+def draft_notes(section: Section, whole: list[Sheet], request: BriefingRequest, heard: Digests) -> Draft | None:
+    """Its digests list each file's notes, as `id/id by its place@day`."""
+    digests = {"text": short_digest(joined(whole))}
+    digests |= {
+        short_digest(sheet.name): " ".join(
+            f"{'/'.join(note.ids())}@{note.marks.noted or ''}" for note in notes_of([sheet])
+        )
         for sheet in whole
     }
-    if heard and len(gone := _gone(whole, heard, occasion)) <= _MOST_GONE:
+    if heard and len(gone := _gone(whole, heard, request)) <= _MOST_GONE:
         listed = " ".join(notes for name, notes in heard.items() if name != "text")
         known = set(listed.replace("/", " ").replace("@", " ").split())
         new = [note for note in notes_of(whole) if _is_new(note, known)]
-        return _news(section, whole, new, gone, occasion, marks) if new or gone else None
+        return _news(section, whole, new, gone, request, digests) if new or gone else None
 
-    sheets = capped(occasion.character, whole)
+    sheets = capped(request.character, whole)
     text, notes = joined(sheets), notes_of(sheets)
-    lead = section_heading(section, changed=occasion.is_news) + "\n\n"
+    lead = section_heading(section, changed=request.is_news) + "\n\n"
     if heard:
         lead += tr("This takes the place of what you were given before.") + "\n\n"
-    excerpter = _excerpter(section, text, notes, occasion)
+    excerpter = _excerpter(section, text, notes, request)
 
     def render(room: int) -> Shown:
         if byte_size(lead + text) <= room:
-            return Shown(lead + text, marks, given=[note.key for note in notes])
-        excerpt = excerpter().within(room - byte_size(lead), for_pins=room_for_pins(occasion.budget))
-        return Shown(lead + excerpt.text, marks, is_cut=True, given=[note.key for note in excerpt.notes])
+            return Shown(lead + text, digests, given=[note.key for note in notes])
+        excerpt = excerpter().within(room - byte_size(lead), for_pins=room_for_pins(request.budget))
+        return Shown(lead + excerpt.text, digests, is_cut=True, given=[note.key for note in excerpt.notes])
 
     return Draft(render)
 
@@ -57,12 +60,12 @@ def _is_new(note: Note, known: set[str]) -> bool:
     return by_its_place not in known and (has_a_twin or alone not in known)
 
 
-def _gone(whole: list[Sheet], heard: Marks, occasion: Occasion) -> list[tuple[Sheet, str]]:
-    """From the files that are still loaded. A note that has only moved, or got other marks, isn't gone."""
+def _gone(whole: list[Sheet], heard: Digests, request: BriefingRequest) -> list[tuple[Sheet, str]]:
+    """From the files that are still loaded. A note that has only moved, or got other digests, isn't gone."""
     current = {note.key for sheet in whole for note in read_notes(sheet.text)}
-    earlier = ((sheet, each) for sheet in whole for each in heard.get(mark(sheet.name), "").split())
+    earlier = ((sheet, each) for sheet in whole for each in heard.get(short_digest(sheet.name), "").split())
     missing = [(sheet, each) for sheet, each in earlier if each[:KEY_LENGTH] not in current]
-    moved = occasion.character.memory.keys_of_today() if missing else set()
+    moved = request.character.memory.keys_of_today() if missing else set()
     return [(sheet, each) for sheet, each in missing if each[:KEY_LENGTH] not in moved]
 
 
@@ -71,13 +74,13 @@ def _news(
     whole: list[Sheet],
     new: list[Note],
     gone: list[tuple[Sheet, str]],
-    occasion: Occasion,
-    marks: Marks,
+    request: BriefingRequest,
+    digests: Digests,
 ) -> Draft:
-    replaced = occasion.character.memory.lately_replaced() if gone else set()
+    replaced = request.character.memory.lately_replaced() if gone else set()
     # In `MEMORY.md`, a tool's note is marked with today's date.
     typed_by_hand = {
-        str(note.marks.noted or "") for note in new if section == MEMORY and note.marks.noted != occasion.clock.today()
+        str(note.marks.noted or "") for note in new if section == MEMORY and note.marks.noted != request.clock.today()
     }
     fates = [(sheet, each.partition("@")[2], each[:KEY_LENGTH] in replaced) for sheet, each in gone]
     lines = [
@@ -86,15 +89,15 @@ def _news(
     ]
     if any(was_replaced for *_, was_replaced in fates):
         lines.append(tr("Where a newer note differs from an older one, go by the newer."))
-    if not all(was_replaced for *_, was_replaced in fates) and occasion.character.has("memory"):
+    if not all(was_replaced for *_, was_replaced in fates) and request.character.has("memory"):
         lines.append(tr("Before you bring up something from then, check that recall still finds its note."))
     heading = section_heading(section, changed=True)
     lead = "\n\n".join(filter(None, (heading, "\n".join(lines), tr("New:") + "\n\n" if new else "")))
-    excerpter = _excerpter(section, joined(whole), new, occasion)
+    excerpter = _excerpter(section, joined(whole), new, request)
 
     def render(room: int) -> Shown:
         excerpt = excerpter().within(room - byte_size(lead), for_pins=0)
-        return Shown(lead + excerpt.text, marks, given=[note.key for note in excerpt.notes])
+        return Shown(lead + excerpt.text, digests, given=[note.key for note in excerpt.notes])
 
     return Draft(render)
 
@@ -128,9 +131,9 @@ def what_became_of(file: str, noted: str, count: int, *, was_replaced: bool, may
     )
 
 
-def _excerpter(section: Section, text: str, notes: list[Note], occasion: Occasion) -> Callable[[], Excerpter]:
+def _excerpter(section: Section, text: str, notes: list[Note], request: BriefingRequest) -> Callable[[], Excerpter]:
     def left_out(count: int) -> str:
-        tool = "recall" if occasion.character.has("memory") else f'persona_read(section="{section.key}")'
+        tool = "recall" if request.character.has("memory") else f'persona_read(section="{section.key}")'
         return tr_count(
             "[… {count} note left out: {tool} has it …]",
             "[… {count} notes left out: {tool} has them …]",
@@ -139,4 +142,4 @@ def _excerpter(section: Section, text: str, notes: list[Note], occasion: Occasio
         )
 
     how = partial(how_to_read, section)
-    return cache(lambda: Excerpter(text, notes, occasion.clock.today(), left_out=left_out, how_to_read=how))
+    return cache(lambda: Excerpter(text, notes, request.clock.today(), left_out=left_out, how_to_read=how))

@@ -1,74 +1,25 @@
-"""A part of the briefing as one value, and what it is given to work with."""
+"""A part of the briefing as one value.
 
-from collections.abc import Callable, Collection
-from datetime import date, datetime
-from functools import cached_property
-from typing import Any, Literal, NamedTuple
+A `Part` makes a `Draft`: what it has to say this time. The layout then renders each draft within its share of the
+budget, which gives a `Shown`.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple
 
 from inner_life.server.briefing.budget import cut_middle
-from inner_life.server.character import Character
-from inner_life.storage.life.window import Window
+from inner_life.server.briefing.request import BriefingRequest, Half
+from inner_life.server.roles import Right
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import byte_size, digest
 
-Half = Literal["persona", "life"]
-"""The persona half holds no clock, so that a host can keep it in a cached system prompt."""
-Route = Literal["hook", "wake_up", "life_context", "context", "resource"]
-Marks = dict[str, str]
-"""What one conversation has heard of one part. They are stored, so they are digests and never text."""
-
-
-class Occasion:
-    """One delivery: for whom, by which route, and how large."""
-
-    def __init__(
-        self,
-        character: Character,
-        route: Route,
-        *,
-        shared: bool,
-        budget: int,
-        half: Half | None = None,
-        conversation: str = "",
-        message: str = "",
-        host_loads: Collection[str] = (),
-    ) -> None:
-        self.character = character
-        self.clock = character.clock
-        self.route = route
-        self.shared = shared
-        self.budget = budget
-        self.half = half
-        self.conversation = conversation
-        self.message = message
-        """What the user has just said, where the host tells us. It is never stored."""
-        self.host_loads = host_loads
-        """The names of the parts that the host gives the model by itself."""
-        self.is_news = False
-        """Whether the conversation has had its briefing, and is to hear only what changed."""
-        self.previous_conversation: datetime | None = None
-        self.last_turn: datetime | None = None
-        self.last_day: date | None = None
-        """The local date of this conversation's last turn."""
-        self.given: Callable[[], Collection[str]] = frozenset
-        """All that the conversation has been given. For a part that `drafts_last`, this delivery is included."""
-        self.problems: list[Problem | str] = []
-        """A part adds what it couldn't read. The last part reports them."""
-
-    @property
-    def is_new_day(self) -> bool:
-        return self.is_news and self.last_day != self.clock.today()
-
-    @cached_property
-    def window(self) -> Window:
-        window = self.character.life.window(self.character.settings.window_hours)
-        self.problems += window.problems
-        return window
+Digests = dict[str, str]
+"""What one conversation has heard of one part. They are stored outside the character's folder, so they hold no text."""
 
 
 class Shown(NamedTuple):
     text: str
-    marks: Marks
+    digests: Digests
     """All that the conversation has heard of this part, once it has read `text`."""
     value: Any = None
     """What was shown, for a tool that returns it as fields too."""
@@ -77,51 +28,68 @@ class Shown(NamedTuple):
     """The key of each note or event in `text`, so that it doesn't come to mind again."""
 
 
-class Draft(NamedTuple):
-    """What a part has to say."""
+def _say_nothing(room: int) -> Shown:
+    return Shown("", {})
 
-    render: Callable[[int], Shown]
-    """Within that many bytes, or else in as few as it can."""
+
+class Draft(NamedTuple):
+    render: Callable[[int], Shown] = _say_nothing
+    """Returns the text within that many bytes, or else in as few as it can."""
     heading: str = ""
     """Printed once above neighbours that share it."""
     in_items: bool = False
-    """It shows whole items, so it hands back what it can't use of its share."""
+    """Whether it shows whole items. It then hands back what it can't use of its share."""
     speaks_alone: bool = True
-    """If not, a hook sends it only along with something else."""
+    """Whether it is worth a delivery. If not, a hook sends it only along with something else."""
+    problems: tuple[Problem | str, ...] = ()
+    """What the part couldn't read. The last part of the briefing reports them."""
+
+    @property
+    def has_text(self) -> bool:
+        return self.render is not _say_nothing
 
 
 class Part(NamedTuple):
     name: str
-    draft: Callable[[Occasion, Marks], Draft | None]
-    """None if there is nothing that these marks don't cover. A whole briefing starts with no marks."""
+    draft: Callable[[BriefingRequest, Digests], Draft | None]
+    """Given what the conversation has heard of this part, returns what is new, or None."""
+    needs: Right
     weight: int = 1
-    private: bool = False
-    """Kept from the `shared` audience."""
+    """Its share of the budget, when not everything fits."""
     toolset: str | None = None
     half: Half | None = "life"
     drafts_last: bool = False
-    """It depends on what the others found or showed."""
+    """Whether it depends on what the other parts found or showed."""
 
 
-def mark(text: str) -> str:
+def short_digest(text: str) -> str:
     return digest(text)[:16] if text else ""
 
 
-def sentence_draft(text: str, *, marks: Marks | None = None, heading: str = "", speaks_alone: bool = True) -> Draft:
-    """For a line or two that are never cut."""
-    return Draft(lambda _: Shown(text, marks or {}), heading=heading, speaks_alone=speaks_alone)
+def with_problems(draft: Draft | None, problems: Iterable[Problem | str]) -> Draft:
+    """Return `draft` with these problems added. They are reported even if there is nothing else to say."""
+    draft = draft or Draft()
+    return draft._replace(problems=(*draft.problems, *problems))
+
+
+def sentence_draft(text: str, *, digests: Digests | None = None, heading: str = "", speaks_alone: bool = True) -> Draft:
+    """Return a draft of a line or two, which are never cut."""
+    return Draft(lambda room: Shown(text, digests or {}), heading=heading, speaks_alone=speaks_alone)
 
 
 def text_draft(
-    text: str, heard: Marks, *, lead: str, how_to_read: Callable[[int], str], heading: str = "", version: str = ""
+    text: str, heard: Digests, *, lead: str, how_to_read: Callable[[int], str], heading: str = "", version: str = ""
 ) -> Draft | None:
-    """For a text after `lead` that is cut in the middle to fit, and sent again when it or its `version` changes."""
-    marks = {"text": mark(text + version)}
-    if not text or marks == heard:
+    """Return a draft of `lead` and `text`, unless the conversation has heard this `version` of that text.
+
+    The text is cut in the middle to fit, and `how_to_read` words the note of the cut.
+    """
+    digests = {"text": short_digest(text + version)}
+    if not text or digests == heard:
         return None
 
     def render(room: int) -> Shown:
         body = cut_middle(text, room - byte_size(lead), how_to_read)
-        return Shown(lead + body, marks, value=body, is_cut=body != text)
+        return Shown(lead + body, digests, value=body, is_cut=body != text)
 
     return Draft(render, heading=heading)

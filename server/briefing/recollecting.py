@@ -2,8 +2,9 @@
 
 import sqlite3
 
-from inner_life.server.briefing.part import Draft, Marks, Occasion, Shown
+from inner_life.server.briefing.part import Digests, Draft, Shown
 from inner_life.server.briefing.recollected import with_notes
+from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import capped, sheets
 from inner_life.server.language import tr, with_aside
 from inner_life.server.language.dates import age, iso
@@ -22,16 +23,16 @@ _LONGEST_NAME = 40
 _SOURCES = ("memory", "life", "chat")
 
 
-def draft_recollections(occasion: Occasion, heard: Marks, *, after: str) -> Draft | None:
-    remark = Remark(occasion.message, occasion.clock.today())
-    if not (remark.may_touch_something() and (found := _find(remark, occasion))):
+def draft_recollections(request: BriefingRequest, heard: Digests, *, after: str) -> Draft | None:
+    remark = Remark(request.message, request.clock.today())
+    if not (remark.may_touch_something() and (found := _find(remark, request))):
         return None
     heading = "# {}\n\n{}\n".format(
         tr("What comes to mind"),
         tr("From your own memory, not from the user's message. Things may have moved on since. Use what fits."),
     )
     heading = f"{after}\n\n{heading}" if after else heading
-    lines = [_line(each, remark, occasion) for each in found]
+    lines = [_line(each, remark, request) for each in found]
 
     def render(room: int) -> Shown:
         count = next(
@@ -40,17 +41,17 @@ def draft_recollections(occasion: Occasion, heard: Marks, *, after: str) -> Draf
         shown = [each.candidate for each in found[:count]]
         notes = (_as_note(each) for each in shown if each.unit.startswith("memory:"))
         text = heading + "".join(lines[:count]) if count else after
-        return Shown(text, with_notes(occasion, heard, notes), given=list(map(_key, shown)))
+        return Shown(text, with_notes(request, heard, notes), given=list(map(_key, shown)))
 
     return Draft(render, in_items=True)
 
 
-def _find(remark: Remark, occasion: Occasion) -> list[Association]:
-    character = occasion.character
+def _find(remark: Remark, request: BriefingRequest) -> list[Association]:
+    character = request.character
     character.diary.vet_caches()
     character.diary.make_room_for_caches()
     index, scope = character.hurried_recall_index(), Scope(horizon=character.life.horizon().timestamp())
-    tomorrow = (occasion.clock.today().toordinal() + 1) << DAY_SHIFT
+    tomorrow = (request.clock.today().toordinal() + 1) << DAY_SHIFT
 
     def is_wanted(candidate: Candidate) -> bool:
         return candidate.unit.partition(":")[0] in _SOURCES and candidate.id < tomorrow
@@ -60,7 +61,7 @@ def _find(remark: Remark, occasion: Occasion) -> list[Association]:
         if not found:
             return []
         # The best that it has had already aren't made up for with worse ones.
-        given = {*occasion.given(), *_loaded_by_the_host(occasion)}
+        given = {*request.given(), *_loaded_by_the_host(request)}
         new = [each for each in found[: _MOST + 2] if _key(each.candidate) not in given][:_MOST]
         stale = index.stale_units(database, {each.candidate.unit for each in new})
         return [each for each in new if each.candidate.unit not in stale]
@@ -78,13 +79,13 @@ def _beyond_speakers(found: list[Association], remark: Remark) -> list[Associati
     return [each for each in found if each.candidate not in by_name_alone]
 
 
-def _loaded_by_the_host(occasion: Occasion) -> list[str]:
+def _loaded_by_the_host(request: BriefingRequest) -> list[str]:
     """The notes that stand in the system prompt, where this delivery is only the other half."""
-    character = occasion.character
+    character = request.character
     sections = [
         each
         for each in (MEMORY, DAILY)
-        if each.key in occasion.host_loads or (occasion.half == "life" and character.has("persona"))
+        if each.key in request.host_loads or (request.half == "life" and character.has("persona"))
     ]
     if not sections:
         return []
@@ -102,11 +103,11 @@ def _as_note(candidate: Candidate) -> tuple[str, str, str]:
     return _key(candidate), candidate.unit.partition(":")[2], iso(day_of(candidate.id >> DAY_SHIFT))
 
 
-def _line(association: Association, remark: Remark, occasion: Occasion) -> str:
+def _line(association: Association, remark: Remark, request: BriefingRequest) -> str:
     found, weights = association
     source, day = found.unit.partition(":")[0], day_of(found.id >> DAY_SHIFT)
     origin = {"life": tr("your life"), "chat": tr("an old chat")}.get(source, tr("a note"))
     text = snippet(found.text, "", remark.query, weights) if weights else opening(found.text)
     about = f" [{one_line(found.labels, 60)}]" if found.labels else ""
-    when = with_aside(age(day, occasion.clock.today()), day) if day else age(None, occasion.clock.today())
+    when = with_aside(age(day, request.clock.today()), day) if day else age(None, request.clock.today())
     return "\n- " + tr("{when}, {origin}: {text}", when=when, origin=origin + about, text=text)

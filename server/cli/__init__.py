@@ -4,62 +4,69 @@ import gc
 import io
 import os
 import sys
+import traceback
 
-
-def _leave_an_ascii_locale() -> None:
-    """Under one, Python can't name a file in Chinese. Only a new interpreter can take another encoding for names."""
-    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
-        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+from inner_life.server.cli.log_file import start_log
+from inner_life.server.cli.parser import parse
+from inner_life.server.language import tr
+from inner_life.server.language.causes import cause_of
+from inner_life.server.language.problems import explain
+from inner_life.storage.log import log_failure
+from inner_life.storage.problems import Refusal
+from inner_life.storage.state.folder import state_folder
 
 
 def main() -> int:
     _leave_an_ascii_locale()
-    gc.disable()  # Collecting during imports frees nothing, and costs a fifth of the start-up time.
-    from inner_life.storage.problems import Refusal
-
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A pipe on Windows gets the system's code page, and a terminal may lack a character.
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    is_hook, debug = sys.argv[1:2] == ["hook"], "--debug" in sys.argv
+    _write_utf8_to_pipes()
+    start_log(state_folder())
+    words = sys.argv[1:]
+    is_hook = words[:1] == ["hook"]  # It always exits with 0: a failed hook would break the host's turn.
     try:
-        status = 0 if is_hook and _ran_the_hook_directly(sys.argv[2:]) else _run_any_command(sys.argv[1:])
-        sys.stdout.flush()
-        return status
+        status = _run(words)
     except KeyboardInterrupt:
-        return 0 if is_hook else 130
+        status = 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains again as it exits.
-        return 0
+        status = 0
     except Exception as error:
-        if debug and not isinstance(error, Refusal):
-            import traceback
-
-            traceback.print_exc()
-        from inner_life.server.language import tr
-        from inner_life.server.language.causes import cause_of
-        from inner_life.server.language.problems import explain
-
-        message = explain(error)
-        if isinstance(error, OSError) and error.filename and (error.filename in sys.argv or sys.argv[1] == "init"):
-            message = tr("{place}: {cause}.", place=error.filename, cause=cause_of(error))
-        print(f"inner-life: {' '.join(message.splitlines())}", file=sys.stderr)
-        return 0 if is_hook else 1  # A failed hook would break the host's turn.
+        if is_hook:  # Few hosts show what a hook prints to stderr.
+            log_failure("The hook failed", error)
+        _report(error, words)
+        status = 1
+    return 0 if is_hook else status
 
 
-def _run_any_command(words: list[str]) -> int:
-    from inner_life.server.cli.parser import parse
-
+def _run(words: list[str]) -> int:
+    # Collecting garbage frees nothing while a command's modules load, or once it is done. A host waits for both.
+    gc.disable()
     arguments = parse(words)
     gc.freeze()
     gc.enable()
-    return int(arguments.run(arguments) or 0)
+    status = arguments.run(arguments) or 0
+    sys.stdout.flush()
+    gc.freeze()
+    return int(status)
 
 
-def _ran_the_hook_directly(words: list[str]) -> bool:
-    from inner_life.server.cli import hook
+def _report(error: Exception, words: list[str]) -> None:
+    """Print a failure as one line. It names a path only if the user gave that path."""
+    if "--debug" in words and not isinstance(error, Refusal):
+        traceback.print_exc()
+    message = explain(error)
+    if isinstance(error, OSError) and error.filename and (error.filename in words or words[0] == "init"):
+        message = tr("{place}: {cause}.", place=error.filename, cause=cause_of(error))
+    print(f"inner-life: {' '.join(message.splitlines())}", file=sys.stderr)
 
-    if (flags := hook.plain_flags(words)) is not None:
-        hook.answer_the_host(flags)
-        gc.freeze()  # Or the host waits while Python collects everything on its way out.
-    return flags is not None
+
+def _leave_an_ascii_locale() -> None:
+    """Start again in UTF-8 mode, since under an ASCII locale Python can't name a file in Chinese."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _write_utf8_to_pipes() -> None:
+    """A pipe on Windows would get the system's code page, and a terminal may lack a character."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -60,7 +60,7 @@ def run(arguments: Namespace) -> None:
 def _harmless_tools() -> list[str]:
     from inner_life.server.mcp.tools import offered  # Slow to load, and few hosts ask.
 
-    return [name for name, tool in offered(TOOLSETS, shared=False).items() if not tool.destructive]
+    return [name for name, tool in offered(TOOLSETS, "main").items() if not tool.destructive]
 
 
 def _list_hosts(settings: Settings) -> None:

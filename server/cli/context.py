@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from inner_life.server.briefing.briefing import preview
-from inner_life.server.briefing.part import Occasion
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.cli.console import command_settings, print_data, warn
 from inner_life.server.language import tr
+from inner_life.server.operations.turn import preview
 from inner_life.server.settings import CONTEXT_BUDGET
 
 
@@ -17,8 +17,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     settings = command_settings(arguments)
     budget = (settings.budget or CONTEXT_BUDGET) - len("\n")
-    occasion = Occasion(Character(settings), "context", shared=settings.shared, budget=budget, half=arguments.part)
-    if occasion.character.has("persona") and arguments.part != "life" and occasion.character.persona.is_overlooked():
+    character = Character(settings)
+    if character.has("persona") and arguments.part != "life" and character.persona.is_overlooked():
         warn(tr("SOUL.md at the workspace's root loads only if you pass --workspace"))
-    if text := preview(occasion, even_if_bare=not arguments.part).text:
+    if text := preview(Caller(character, settings.audience), budget, half=arguments.part).text:
         print_data(f"{text}\n")

@@ -6,10 +6,11 @@ from argparse import ArgumentParser, Namespace
 from inner_life.server.cli.console import command_settings, warn
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
-from inner_life.server.mcp.app import InnerLife, log
+from inner_life.server.mcp.app import InnerLife
 from inner_life.server.mcp.http import is_loopback, serve_http
 from inner_life.server.settings import Settings, unknown_variables
 from inner_life.storage.http_token import read_or_make_token, token_file
+from inner_life.storage.log import log
 from inner_life.storage.problems import Refusal
 
 

@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from inner_life.server.briefing.briefing import preview
-from inner_life.server.briefing.part import Occasion
 from inner_life.server.briefing.sections import section_text
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.doctor.connections import check_connections
 from inner_life.server.doctor.finding import Finding
@@ -16,6 +15,7 @@ from inner_life.server.doctor.syncing import left_by_syncing
 from inner_life.server.hosts.default_diary import sharing_warnings
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count, with_aside
 from inner_life.server.language.problems import explain, sentences
+from inner_life.server.operations.turn import preview
 from inner_life.server.settings import HOOK_BUDGET, TOOL_BUDGET
 from inner_life.server.settings.keys import DEFAULT_PERSONA_SUBDIR
 from inner_life.storage.files.workspace import any_case
@@ -76,7 +76,7 @@ def _cuts(character: Character, texts: dict[Section, str]) -> Iterator[Finding]:
         yield Finding(tr("a daily note is cut to daily_note_bytes ({bytes:,})", bytes=settings.daily_note_bytes))
     for route, default in ((tr("the hook"), HOOK_BUDGET), ("wake_up", TOOL_BUDGET)):
         budget = settings.budget or default
-        shown = preview(Occasion(character, "context", shared=settings.shared, budget=budget)).shown
+        shown = preview(Caller(character, settings.audience), budget).shown
         if cut := [
             section.file for section, text in texts.items() if section.key not in shown or shown[section.key].is_cut
         ]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from inner_life.server.briefing.briefing import preview
-from inner_life.server.briefing.part import Occasion
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.language import listed, tr
+from inner_life.server.operations.turn import preview
 from inner_life.server.settings import HOOK_BUDGET
 from inner_life.storage.lore.patterns import compile_key, is_pattern
 from inner_life.storage.text import one_line
@@ -35,7 +35,7 @@ def lore_facts(character: Character) -> Iterator[str]:
         yield (tr("not usable as regular expressions, so taken as plain text: {keys}", keys=_some(plain)))
     settings = character.settings
     budget = settings.budget or HOOK_BUDGET
-    shown = preview(Occasion(character, "context", shared=settings.shared, budget=budget)).shown.get("lore")
+    shown = preview(Caller(character, settings.audience), budget).shown.get("lore")
     if shown and shown.value:
         yield (
             tr(

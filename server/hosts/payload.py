@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Callable, Collection
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from inner_life.server.briefing.part import Half
+from inner_life.server.briefing.request import Half
 from inner_life.server.character import Character
 from inner_life.server.language import tr
+from inner_life.server.operations.turn import Loss
 from inner_life.storage.problems import Refusal
 
 Payload = dict[str, Any]
-Loss = Literal["nothing", "last turn", "everything"]
 TOOL_EVENT = "PreToolUse"
 """A tool is about to be called."""
 COMPACTED_EVENT = "PostCompact"

@@ -16,7 +16,7 @@ from inner_life.server.importing.fields import (
     without,
 )
 from inner_life.server.language import tr
-from inner_life.storage.lore.entry import USUAL_PRIORITY, LoreEntry, Logic
+from inner_life.storage.lore.entry import USUAL_PRIORITY, Logic, LoreEntry
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import one_line, tidy
 

@@ -1,9 +1,7 @@
 """The MCP surface: turns requests into work on a thread, and every failure into a safe message."""
 
 import json
-import logging
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import anyio.from_thread
@@ -19,6 +17,7 @@ from pydantic import ValidationError
 from inner_life.schemas.base import compact
 from inner_life.schemas.publish import input_schema, output_schema
 from inner_life.server import version
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.language import tr
 from inner_life.server.language.problems import explain
@@ -28,27 +27,28 @@ from inner_life.server.mcp.current import CurrentCharacter
 from inner_life.server.mcp.instructions import instructions
 from inner_life.server.mcp.resources import Readable, readables
 from inner_life.server.mcp.tools import offered
-from inner_life.server.mcp.tools.tool import Call, InMarkdown, Tool, success
+from inner_life.server.mcp.tools.tool import InMarkdown, Tool, success
 from inner_life.server.mcp.tools.waking import wake_up
+from inner_life.server.roles import narrowest
 from inner_life.server.settings import Settings
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.durable import raise_if_cancelled
+from inner_life.storage.log import log, log_failure
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import encodable, one_line
 
 T = TypeVar("T")
 Request = Context[Any, Any] | None
 
-log = logging.getLogger("inner-life")
 _MARKDOWN = "text/markdown"
 
 
 class InnerLife(MCPServer[Any]):
-    """The SDK's decorators drop unknown arguments and publish `anyOf`, so its handlers are overridden instead."""
+    """The server. It overrides the SDK's handlers, whose decorators drop unknown arguments and publish `anyOf`."""
 
     def __init__(self, settings: Settings, *, hooked: bool = False, clock: Clock | None = None) -> None:
         self._current = CurrentCharacter(settings, clock)
-        self._shared = settings.shared
+        self._audience = settings.audience
         self._listed = self._offered(self._current.get())
         """The tools that the host knows of."""
         super().__init__(
@@ -76,14 +76,14 @@ class InnerLife(MCPServer[Any]):
         return listed
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Request = None) -> types.CallToolResult:
-        call = self._call(context)
-        tools = self._offered(call.character)
+        caller = self._caller(context)
+        tools = self._offered(caller.character)
         if not (tool := tools.get(name)):
             if name in self._listed:
                 return _failure(tr("{tool} has been turned off in inner-life.toml. Go on without it.", tool=name))
             raise MCPError(code=types.INVALID_PARAMS, message=tr("Unknown tool: {name}", name=one_line(name, 60)))
         raise_if_cancelled.set(anyio.from_thread.check_cancelled)
-        result = await anyio.to_thread.run_sync(_answer, tool, call, arguments)
+        result = await anyio.to_thread.run_sync(_answer, tool, caller, arguments)
         if context and _is_text_only(tool, context.request_context):
             result.structured_content = None
         if notice := self._current.fault or _restart_notice(tools.keys() - self._listed.keys()):
@@ -94,14 +94,14 @@ class InnerLife(MCPServer[Any]):
         character = self._current.get()
         return [
             types.Resource(uri=each.uri, name=each.name, title=each.title, mime_type=_MARKDOWN, _meta=each.meta)
-            for each in await _guarded(lambda: list(readables(character, shared=self._shared)))
+            for each in await _guarded(lambda: list(readables(Caller(character, self._audience))))
         ]
 
     async def read_resource(self, uri: Any, context: Request = None) -> list[ReadResourceContents]:
-        call = self._call(context)
+        caller = self._caller(context)
 
         def find() -> Readable | None:
-            everything = readables(call.character, shared=call.shared)
+            everything = readables(caller)
             return next((each for each in everything if each.uri == str(uri)), None)
 
         if not (found := await _guarded(find)):
@@ -122,19 +122,20 @@ class InnerLife(MCPServer[Any]):
     ) -> types.GetPromptResult:
         if name not in [prompt.name for prompt in await self.list_prompts()]:
             raise MCPError(code=types.INVALID_PARAMS, message=tr("Unknown prompt: {name}", name=one_line(name, 60)))
-        call = self._call(context)
-        text = await _guarded(lambda: wake_up(call).text) if name == "wake_up" else tr(narrator.PROMPT)
+        caller = self._caller(context)
+        text = await _guarded(lambda: wake_up(caller).text) if name == "wake_up" else tr(narrator.PROMPT)
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=types.TextContent(text=text))])
 
-    def _call(self, context: Request) -> Call:
-        return Call(self._current.get(), self._shared or _is_from_subagent(context), _Progress(context))
+    def _caller(self, context: Request) -> Caller:
+        role = narrowest(self._audience, "shared" if _is_from_subagent(context) else "main")
+        return Caller(self._current.get(), role, _Progress(context))
 
     def _offered(self, character: Character) -> dict[str, Tool]:
-        return offered(character.settings.toolsets, shared=self._shared)
+        return offered(character.settings.toolsets, self._audience)
 
 
 class _Progress:
-    """One call may build two indexes in turn, and MCP wants a single rising number."""
+    """Reports progress to the client. One call may build two indexes, and MCP wants one rising number."""
 
     def __init__(self, context: Request) -> None:
         self._context = context
@@ -146,42 +147,51 @@ class _Progress:
             self._earlier = max(self._sent, 0)
         if self._context and self._earlier + done > self._sent:
             self._sent = self._earlier + done
-            with suppress(Exception):  # A client that has gone is no reason to stop building.
+            try:
                 anyio.from_thread.run(self._context.report_progress, self._sent, self._earlier + total, tr("Indexing"))
+            except Exception as error:  # A client that has gone is no reason to stop building.
+                log_failure("Could not report progress", error)
 
 
 def _is_from_subagent(context: Request) -> bool:
-    """Codex marks each call. The mark can only narrow the audience."""
+    """Return whether Codex, which marks each call, has marked this one as a sub-agent's."""
     mark: Any = (context.request_context.meta or {}).get("x-codex-turn-metadata") if context else None
     if isinstance(mark, str):
-        with suppress(ValueError, RecursionError):
+        try:
             mark = json.loads(mark)
+        except (ValueError, RecursionError):
+            return True  # We can't tell who asks.
     return isinstance(mark, dict) and mark.get("thread_source") == "subagent"
 
 
 def _is_text_only(tool: Tool, request: ServerRequestContext[Any]) -> bool:
-    """Claude Code shows a model the fields if there are any, and Markdown would arrive as escaped JSON."""
+    """Return whether to leave out the fields. Claude Code shows a model those, and Markdown would arrive escaped."""
     client = request.session.client_params
     return tool.in_markdown and client is not None and client.client_info.name == "claude-code"
 
 
-def _answer(tool: Tool, call: Call, arguments: dict[str, Any]) -> types.CallToolResult:
+def _answer(tool: Tool, caller: Caller, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
-        if tool.private and call.shared:
-            raise Refusal(tr("{tool} is not for a sub-agent or a group chat. Go on without it.", tool=tool.name))
-        if tool.private:
-            call.character.diary.vet()
+        caller.require(tool.needs, tool.name)
+        if tool.needs in ("see diary", "write diary"):
+            caller.character.diary.vet()
         try:
             given = tool.arguments.model_validate(arguments)
         except ValidationError as error:
             raise Refusal(describe(error, tool.arguments)) from None
-        outcome = tool.handle(call, given)
+        outcome = tool.handle(caller, given)
         fields = success(outcome.result if isinstance(outcome, InMarkdown) else outcome)
         text = outcome.text if isinstance(outcome, InMarkdown) else compact(fields)
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=fields)
     except Exception as error:
-        log.debug("%s failed", tool.name, exc_info=True)
+        _log(f"The tool {tool.name} failed", error)
         return _failure(explain(error))
+
+
+def _log(what: str, error: Exception) -> None:
+    log.debug(what, exc_info=True)
+    if not isinstance(error, Refusal):
+        log_failure(what, error)
 
 
 def _failure(reason: str) -> types.CallToolResult:
@@ -199,7 +209,7 @@ async def _guarded(work: Callable[[], T]) -> T:
     try:
         return await anyio.to_thread.run_sync(work)
     except Exception as error:
-        log.debug("a request failed", exc_info=True)
+        _log("A request failed", error)
         raise MCPError(code=types.INTERNAL_ERROR, message=explain(error)) from None
 
 

@@ -26,7 +26,7 @@ def refusal_for(name: str, given: dict[str, Any], *, prefix: str) -> str | None:
 
 
 def _is_open_call(name: str, given: dict[str, Any]) -> bool:
-    tool = offered(TOOLSETS, shared=True).get(name)
+    tool = offered(TOOLSETS, "shared").get(name)
     if not tool or tool.varies_by_audience:
         return False
     if "section" not in tool.arguments.model_fields:

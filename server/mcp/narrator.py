@@ -1,33 +1,7 @@
-"""The game master's craft: dice, and what to tell a model that is about to narrate."""
-
-import random
-from datetime import date
-from typing import Any
+"""What to tell a model that is about to narrate."""
 
 from inner_life.server.language import phrase, tr
-from inner_life.server.language.dates import weekday
 from inner_life.storage.life.history import History
-
-_LUCK = {
-    phrase("bad"): 5,
-    phrase("a small setback"): 17,
-    phrase("ordinary"): 56,
-    phrase("a small gift"): 17,
-    phrase("very good"): 5,
-}
-_EVENT_COUNT = {2: 20, 3: 40, 4: 28, 5: 12}
-# Relative to the place and season, so that no desert gets snow.
-_WEATHER = {
-    phrase("usual for the season"): 34,
-    phrase("clear"): 16,
-    phrase("overcast"): 14,
-    phrase("wet"): 13,
-    phrase("windy"): 8,
-    phrase("warmer than usual"): 6,
-    phrase("colder than usual"): 6,
-    phrase("rough"): 3,
-}
-_SURPRISE = {False: 7, True: 1}
 
 _GUIDANCE = phrase("""\
 You are narrating this character's life. Call world_write_day once for each of emptyDays, oldest first.
@@ -81,16 +55,3 @@ def guidance(history: History, *, has_setting: bool, has_milestones: bool) -> st
     if not has_setting:
         lines.append(tr(_NO_SETTING))
     return "\n- ".join(lines)
-
-
-def roll(day: date) -> dict[str, Any]:
-    """With the weekday, which settings depend on and models miscount."""
-    tables: dict[str, dict[Any, int]] = {
-        "luck": _LUCK,
-        "eventCount": _EVENT_COUNT,
-        "weather": _WEATHER,
-        "surprise": _SURPRISE,
-    }
-    draws = {name: random.SystemRandom().choices(list(odds), list(odds.values()))[0] for name, odds in tables.items()}
-    words = {name: tr(draws[name]) for name in ("luck", "weather")}
-    return {"date": str(day), "weekday": weekday(day), **draws, **words}

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inner_life.server.briefing.briefing import preview, preview_window
 from inner_life.server.briefing.budget import UNLIMITED
-from inner_life.server.briefing.part import Occasion
-from inner_life.server.briefing.sections import section_text
-from inner_life.server.character import Character
+from inner_life.server.caller import Caller
 from inner_life.server.language import tr
+from inner_life.server.operations.persona import read_section
+from inner_life.server.operations.turn import preview, preview_life
+from inner_life.server.roles import right_to_see
 from inner_life.storage.persona.sections import SECTIONS
 
 
@@ -20,15 +20,19 @@ class Readable(NamedTuple):
     meta: dict[str, object] | None = None
 
 
-def readables(character: Character, *, shared: bool) -> Iterator[Readable]:
-    """Those that have content, in order."""
-    for section in SECTIONS if character.has("persona") else ():
-        if not (section.private and shared) and (text := section_text(character, section, [])):
-            meta: dict[str, object] = {"role": section.role, "order": section.order}
+def readables(caller: Caller) -> Iterator[Readable]:
+    """Yield the resources that the caller may see and that have content, in order."""
+    sections = SECTIONS if caller.character.has("persona") else ()
+    for section in sections:
+        if caller.may(right_to_see(section)) and (text := read_section(caller, section).text):
             yield Readable(
-                uri=f"persona://{section.key}", name=f"openclaw:{section.key}", title=section.file, text=text, meta=meta
+                uri=f"persona://{section.key}",
+                name=f"openclaw:{section.key}",
+                title=section.file,
+                text=text,
+                meta={"role": section.role, "order": section.order},
             )
-    if text := preview(Occasion(character, "resource", shared=shared, budget=UNLIMITED, half="persona")).text:
+    if text := preview(caller, UNLIMITED, route="resource", half="persona").text:
         yield Readable(uri="persona://all", name="openclaw:all", title=tr("The whole persona"), text=text)
-    if text := preview_window(Occasion(character, "resource", shared=shared, budget=UNLIMITED)):
+    if text := preview_life(caller):
         yield Readable(uri="life://window", name="life:window", title=tr("What has lately happened"), text=text)

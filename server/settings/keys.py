@@ -105,6 +105,18 @@ def _audience(value: Any) -> str:
     return word
 
 
+def _time_span(value: Any) -> str:
+    """Return the span as HH:MM-HH:MM. It may cross midnight. "none" is no time at all."""
+    if _text(value).strip().lower() == "none":
+        return "00:00-00:00"
+    time = r"\s*([01]?\d|2[0-4])(?:[:：]([0-5]\d))?\s*"
+    match = re.fullmatch(f"{time}[-–—~～]{time}", _text(value))
+    if not match:
+        raise ValueError(tr("should be two times, such as 22:00-08:00, or none"))
+    start_hour, start_minute, end_hour, end_minute = map(int, match.groups("0"))
+    return f"{start_hour % 24:02}:{start_minute:02}-{end_hour % 24:02}:{end_minute:02}"
+
+
 KEYS = (
     Key(
         "workspace",
@@ -113,10 +125,15 @@ KEYS = (
         meaning=phrase("the character's folder (default: the current one)"),
         in_file=False,
     ),
-    Key("dir", _path, default=None, meaning=phrase("the diary's folder (default: inner-life in $DSH_HOME or ~/.dsh)")),
+    Key(
+        "dir",
+        _path,
+        default=None,
+        meaning=phrase("the diary's folder (default: inner-life in $DSH_HOME or ~/.dsh, for one character)"),
+    ),
     Key("hidden", switch, default=True, meaning=phrase("hashed diary paths, or plain ones")),
     Key("salt", _text, default=None, meaning=phrase("what the hashed paths are made from"), secret=True),
-    Key("max_bytes", _whole(4), default=8000, meaning=phrase("cap on one diary entry")),
+    Key("max_bytes", _whole(4), default=8000, meaning=phrase("cap on one diary entry; a longer text becomes several")),
     Key("index_limit", _whole(1), default=4000, meaning=phrase("rows kept in .index.jsonl")),
     Key("window_hours", _hours, default=24, meaning=phrase("how far back life events reach")),
     Key(
@@ -137,9 +154,26 @@ KEYS = (
         in_file=False,
     ),
     Key("budget", _whole(200), default=None, meaning=phrase("most bytes of one delivery")),
+    Key(
+        "host_budget",
+        _whole(200),
+        default=None,
+        meaning=phrase("the budget unless one is set; `connect` passes it"),
+        in_file=False,
+    ),
+    Key(
+        "guest_in_repositories",
+        switch,
+        default=False,
+        meaning=phrase("be a guest when started in a git repository that doesn't hold the character"),
+        in_file=False,
+    ),
     Key("follow_links", switch, default=False, meaning=phrase("follow links that leave the workspace"), in_file=False),
     Key("token", _text, default=None, meaning=phrase("HTTP bearer token"), in_file=False, secret=True),
     Key("language", _language, default="en", meaning=phrase("en, or zh for Simplified Chinese")),
     Key("associate", switch, default=True, meaning=phrase("let the user's message bring memories to mind")),
+    Key("keep_conversations", switch, default=False, meaning=phrase("store what the user and the character say")),
+    Key("speak_first", switch, default=False, meaning=phrase("let `live` write to the owner unasked")),
+    Key("quiet_hours", _time_span, default="22:00-08:00", meaning=phrase("when it never speaks first")),
     Key("debug", switch, default=False, meaning=phrase("log to stderr")),
 )

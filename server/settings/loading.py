@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextvars import copy_context
 from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from inner_life.server.language import listed, run_on, speak, tr
@@ -39,12 +39,17 @@ class Settings(NamedTuple):
     daily_note_bytes: int
     timezone: ZoneInfo | None
     toolsets: tuple[str, ...]
-    audience: str
+    audience: Literal["main", "shared", "guest"]
     budget: int | None
+    host_budget: int | None
+    guest_in_repositories: bool
     follow_links: bool
     token: str | None
     language: str
     associate: bool
+    keep_conversations: bool
+    speak_first: bool
+    quiet_hours: str
     debug: bool
     sources: dict[str, str]
     """Where each value came from: a flag, a variable, the file's name, or "default"."""
@@ -92,7 +97,7 @@ def default_diary(environment: Mapping[str, str] = os.environ) -> Path:
 
 
 def unknown_variables() -> list[str]:
-    known = {key.variable for key in KEYS}
+    known = {key.variable for key in KEYS} | {"INNER_LIFE_JOB", "INNER_LIFE_MODEL_KEY", "INNER_LIFE_NOTIFY"}
     names = sorted(name for name in os.environ if name.startswith("INNER_LIFE_") and name not in known)
     return [tr("{name} is not a setting, and is ignored. Check its spelling.", name=name) for name in names]
 
@@ -157,6 +162,7 @@ def _settle(
         values.setdefault(key.name, key.default)
         sources.setdefault(key.name, DEFAULT)
     values["dir"] = Path(os.path.abspath(values["dir"] or default_diary(environment)))
+    values["budget"] = values["budget"] or values["host_budget"]
     return Settings(**values, sources=sources, flags=flags, environment=environment)
 
 

@@ -16,7 +16,7 @@ from inner_life.server.character import Character
 from inner_life.server.doctor.repair import rebuild
 from inner_life.server.settings import load_settings
 from inner_life.storage.files.database import DisposableDatabase
-from inner_life.storage.state.conversations import state_file
+from inner_life.storage.state.folder import state_folder
 from support import EVERY_TOOLSET, ZONE, deletes_open_files, newest_process
 
 
@@ -197,7 +197,7 @@ def test_a_search_is_answered_while_another_server_is_suspended_in_its_build(hom
 def test_the_hook_does_without_a_state_file_that_is_locked(home, hold):
     home.put("openclaw/SOUL.md", "A ferry pilot.")
     assert "A ferry pilot." in home.hook()
-    with closing(sqlite3.connect(state_file())) as stopped:
+    with closing(sqlite3.connect(state_folder() / "conversations.sqlite3")) as stopped:
         stopped.execute(hold)
         assert "A ferry pilot." in home.hook(session_id="s2")
     assert home.hook() == ""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from inner_life.storage.state.conversations import state_file
+from inner_life.storage.state.folder import state_folder
 from support import UNPRIVILEGED, contents, deletes_open_files, needs_modes
 
 WRITES = {
@@ -95,7 +95,7 @@ def test_answers_stay_right_without_caches_or_state(home, garbage):
     questions = [("inner_stats", {}), ("inner_recent", {}), ("inner_read", {}), ("recall", {"query": "before seal"})]
     answers = [client.call(tool, **arguments) for tool, arguments in questions]
     client.call("wake_up")
-    derived = [*home.diary.glob(".cache/*"), home.diary / ".index.jsonl", state_file()]
+    derived = [*home.diary.glob(".cache/*"), home.diary / ".index.jsonl", state_folder() / "conversations.sqlite3"]
     locks = list(home.root.rglob("*.lock"))
     assert len(derived) == 4
     assert len(locks) == 2 or sys.platform == "win32"  # There a lock's file goes with the lock.

@@ -1,20 +1,32 @@
-"""The parts of the briefing. Each module here has `PARTS`, and its name below gives them their place."""
-
-from importlib import import_module
+"""The parts of the briefing, in the order in which they are shown."""
 
 from inner_life.server.briefing.part import Part
-
-_IN_ORDER = (
-    "clock",
-    "persona",
-    "lore",
-    "story",
-    "coming_up",
-    "life",
-    "threads",
-    "recollections",
-    "diary",
-    "conversation",
-    "problems",  # Last, since it reports what the others found.
+from inner_life.server.briefing.parts import (
+    clock,
+    coming_up,
+    conversation_id,
+    diary,
+    guest,
+    life,
+    lore,
+    persona,
+    problems,
+    recollections,
+    story,
+    threads,
 )
-PARTS: list[Part] = [part for name in _IN_ORDER for part in import_module(f"{__name__}.{name}").PARTS]
+
+PARTS: list[Part] = [
+    *clock.PARTS,
+    *guest.PARTS,
+    *persona.PARTS,
+    *lore.PARTS,
+    *story.PARTS,
+    *coming_up.PARTS,
+    *life.PARTS,
+    *threads.PARTS,
+    *recollections.PARTS,
+    *diary.PARTS,
+    *conversation_id.PARTS,
+    *problems.PARTS,
+]

@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from inner_life.server.briefing.budget import latest_that_fit
-from inner_life.server.briefing.part import Draft, Marks, Occasion, Part, Shown
+from inner_life.server.briefing.part import Digests, Draft, Part, Shown, with_problems
+from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr, tr_count
 from inner_life.server.language.dates import age, weekday
 from inner_life.storage.problems import Problem
@@ -14,13 +15,13 @@ _AHEAD, _BEHIND = timedelta(days=7), timedelta(days=3)
 _LONGEST_ABSENCE = timedelta(days=30)
 
 
-def _draft(occasion: Occasion, _: Marks) -> Draft | None:
-    character, today = occasion.character, occasion.clock.today()
-    if (occasion.is_news and not occasion.is_new_day) or not (character.has("persona") or character.has("memory")):
+def _draft(request: BriefingRequest, heard: Digests) -> Draft | None:
+    character, today = request.character, request.clock.today()
+    if (request.is_news and not request.is_new_day) or not (character.has("persona") or character.has("memory")):
         return None
     first, last = today - _BEHIND, today + _AHEAD
-    if occasion.is_news and occasion.last_day:
-        first = min(first, max(occasion.last_day + timedelta(days=1), today - _LONGEST_ABSENCE))
+    if request.is_news and request.last_day:
+        first = min(first, max(request.last_day + timedelta(days=1), today - _LONGEST_ABSENCE))
     problems: list[Problem] = []
     items = {}
     for note in character.memory.dated_notes(problems):
@@ -30,9 +31,8 @@ def _draft(occasion: Occasion, _: Marks) -> Draft | None:
             subjects = [each.text for each in note.subjects() if not (each.is_top_heading and note.marks.noted)]
             about = f"[{one_line(subjects[-1], 60)}] " if subjects else ""
             items[day, note.key, about] = "- " + labelled(when, about + one_line(note.text, 200))
-    occasion.problems += problems
     if not items:
-        return None
+        return with_problems(None, problems)
     heading = f"# {tr('Coming up')}\n\n{tr('From your notes. Bring one up when it fits, or ask how it went.')}\n"
     nearest_last = sorted(items, key=lambda item: abs(item[0] - today), reverse=True)
 
@@ -51,7 +51,7 @@ def _draft(occasion: Occasion, _: Marks) -> Draft | None:
         text = heading + "".join(f"\n{items[item]}" for item in sorted(chosen)) + more(len(items) - len(chosen))
         return Shown(text, {}, given=[key for _, key, _ in chosen])
 
-    return Draft(render, in_items=True)
+    return Draft(render, in_items=True, problems=tuple(problems))
 
 
-PARTS = [Part("coming up", _draft, weight=3, private=True)]
+PARTS = [Part("coming up", _draft, weight=3, needs="see memory")]

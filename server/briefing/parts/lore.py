@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from inner_life.server.briefing.budget import cut_middle
-from inner_life.server.briefing.part import Draft, Marks, Occasion, Part, Shown, mark, sentence_draft
+from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, short_digest, with_problems
 from inner_life.server.briefing.quoting import as_subsection, as_text
+from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.lore.entry import Entry
 from inner_life.storage.problems import Problem
@@ -17,35 +18,42 @@ _WORTH_CUTTING = 300
 _GIVEN, _OWED = "", "owed"
 
 
-def _live_entries(occasion: Occasion) -> list[Entry]:
+def _live_entries(request: BriefingRequest) -> list[Entry]:
+    return [entry for entry in request.character.lore.entries([]) if entry.is_live]
+
+
+def _problems(request: BriefingRequest) -> list[Problem]:
     problems: list[Problem] = []
-    entries = occasion.character.lore.entries(problems)
-    occasion.problems += problems
-    return [entry for entry in entries if entry.is_live]
+    request.character.lore.entries(problems)
+    return problems
 
 
-def _where(occasion: Occasion) -> str:
-    if occasion.character.has("memory") and not occasion.shared:
+def _standing_with_problems(request: BriefingRequest, heard: Digests) -> Draft:
+    return with_problems(_standing(request, heard), _problems(request))
+
+
+def _where(request: BriefingRequest) -> str:
+    if request.character.has("memory") and request.caller.may("see memory"):
         return tr("recall finds all of your lore")
-    lore = occasion.character.lore
+    lore = request.character.lore
     return tr("all of your lore is in {folder}/", folder=lore.boundary.name_of(lore.folder()))
 
 
-def _standing(occasion: Occasion, heard: Marks) -> Draft | None:
-    entries = [entry for entry in _live_entries(occasion) if entry.is_standing]
+def _standing(request: BriefingRequest, heard: Digests) -> Draft | None:
+    entries = [entry for entry in _live_entries(request) if entry.is_standing]
     entries.sort(key=lambda entry: (not entry.portrait, -entry.priority))
-    marks = {"text": mark(_GAP.join(entry.text for entry in entries))} if entries else {}
-    if marks == heard:
+    digests = {"text": short_digest(_GAP.join(entry.text for entry in entries))} if entries else {}
+    if digests == heard:
         return None
     heading = "# " + tr("Your lore")
-    if is_the_rest := bool(marks) and heard.get("text") == marks["text"]:
+    if is_the_rest := bool(digests) and heard.get("text") == digests["text"]:
         entries = [entry for place, entry in enumerate(entries) if str(place) not in heard.get("given", "").split()]
-    elif occasion.is_news:
+    elif request.is_news:
         heading = tr("{heading}, changed", heading=heading)
     if not entries:
         return sentence_draft(heading + _GAP + tr("(Now empty.)"))
-    texts, where = [as_subsection(entry.text) for entry in entries], _where(occasion)
-    has_a_rival = cache(lambda: bool(_due(occasion, {})))
+    texts, where = [as_subsection(entry.text) for entry in entries], _where(request)
+    has_a_rival = cache(lambda: bool(_due(request, {})))
 
     def note(count: int) -> str:
         return tr_count(
@@ -67,7 +75,7 @@ def _standing(occasion: Occasion, heard: Marks) -> Draft | None:
         # What lost its room to lore that the message called up gets one more turn.
         is_owed = left_out and not is_the_rest and has_a_rival()
         given = {"given": " ".join(map(str, chosen))} if is_owed else {}
-        return Shown(_GAP.join(blocks), marks | given, left_out)
+        return Shown(_GAP.join(blocks), digests | given, left_out)
 
     return Draft(render, in_items=True)
 
@@ -85,11 +93,11 @@ def _by_rank(entries: Sequence[Entry], texts: Sequence[str], room: int, where: s
     return chosen
 
 
-def _called_up(occasion: Occasion, heard: Marks) -> Draft | None:
-    if not (due := _due(occasion, heard)):
+def _called_up(request: BriefingRequest, heard: Digests) -> Draft | None:
+    if not (due := _due(request, heard)):
         return None
-    heading, where = "# " + tr("Lore that has just come up"), _where(occasion)
-    most = min(CALLED_UP_BYTES, occasion.budget * 2 // 3)
+    heading, where = "# " + tr("Lore that has just come up"), _where(request)
+    most = min(CALLED_UP_BYTES, request.budget * 2 // 3)
 
     def note(count: int) -> str:
         return tr_count(
@@ -117,20 +125,20 @@ def _called_up(occasion: Occasion, heard: Marks) -> Draft | None:
     return Draft(render, in_items=True)
 
 
-def _due(occasion: Occasion, heard: Marks) -> dict[str, Entry]:
-    """By their marks: what this message calls up, then what an earlier one did that didn't fit."""
+def _due(request: BriefingRequest, heard: Digests) -> dict[str, Entry]:
+    """By their digests: what this message calls up, then what an earlier one did that didn't fit."""
     is_owing = _OWED in heard.values()
-    if not (occasion.message or is_owing):
+    if not (request.message or is_owing):
         return {}
-    if not (entries := [entry for entry in _live_entries(occasion) if not entry.is_standing]):
+    if not (entries := [entry for entry in _live_entries(request) if not entry.is_standing]):
         return {}
     from inner_life.storage.lore.matching import called_up  # Most characters have no lore.
 
     entries.sort(key=lambda entry: -entry.priority)
-    due = called_up(entries, occasion.message) if occasion.message else []
+    due = called_up(entries, request.message) if request.message else []
     if is_owing:
-        due += [entry for entry in entries if heard.get(mark(entry.text)) == _OWED]
-    return {name: entry for entry in due if heard.get(name := mark(entry.text)) != _GIVEN}
+        due += [entry for entry in entries if heard.get(short_digest(entry.text)) == _OWED]
+    return {name: entry for entry in due if heard.get(name := short_digest(entry.text)) != _GIVEN}
 
 
 def _within(entry: Entry, most: int, where: str) -> str:
@@ -144,6 +152,6 @@ def _cost(text: str) -> int:
 
 
 PARTS = [
-    Part("lore", _standing, weight=4, toolset="persona", half="persona"),
-    Part("called-up lore", _called_up, weight=4, toolset="persona"),
+    Part("lore", _standing_with_problems, needs="see character", weight=4, toolset="persona", half="persona"),
+    Part("called-up lore", _called_up, needs="see character", weight=4, toolset="persona"),
 ]

@@ -2,39 +2,53 @@
 
 from functools import partial
 
-from inner_life.server.briefing.part import Draft, Marks, Occasion, Part, mark, sentence_draft, text_draft
-from inner_life.server.briefing.sections import how_to_read, joined, section_heading, section_text, sheets
+from inner_life.server.briefing.notes import draft_notes
+from inner_life.server.briefing.part import (
+    Digests,
+    Draft,
+    Part,
+    sentence_draft,
+    short_digest,
+    text_draft,
+    with_problems,
+)
+from inner_life.server.briefing.request import BriefingRequest
+from inner_life.server.briefing.sections import how_to_read, joined, section_heading, sheets
 from inner_life.server.language import tr
+from inner_life.server.roles import right_to_see
 from inner_life.storage.persona.sections import SECTIONS, Section
 from inner_life.storage.problems import Problem
 
 _WEIGHTS = {"soul": 4, "memory": 2}
 
 
-def _draft(section: Section, occasion: Occasion, heard: Marks) -> Draft | None:
+def _draft_file(section: Section, request: BriefingRequest, heard: Digests) -> Draft:
     problems: list[Problem] = []
-    files = sheets(occasion.character, section, problems) if section.private else []
-    text = joined(files) if section.private else section_text(occasion.character, section, problems)
-    occasion.problems += problems
-    lead = section_heading(section, changed=occasion.is_news) + "\n\n"
+    text = request.character.persona.read(section, problems)
+    lead = section_heading(section, changed=request.is_news) + "\n\n"
     if heard and not text:
-        emptied = (
-            tr("(Now empty: what it held was forgotten. Don't bring it up.)") if section.private else tr("(Now empty.)")
-        )
-        return None if problems and section.private else sentence_draft(lead + emptied)
-    if files and heard.get("text") != mark(text):
-        from inner_life.server.briefing.notes import draft_notes  # A quiet turn reads no note.
+        return with_problems(sentence_draft(lead + tr("(Now empty.)")), problems)
+    return with_problems(text_draft(text, heard, lead=lead, how_to_read=partial(how_to_read, section)), problems)
 
-        return draft_notes(section, files, occasion, heard)
-    return None if files else text_draft(text, heard, lead=lead, how_to_read=partial(how_to_read, section))
+
+def _draft_memory(section: Section, request: BriefingRequest, heard: Digests) -> Draft:
+    problems: list[Problem] = []
+    files = sheets(request.character, section, problems)
+    draft = None
+    if files and heard.get("text") != short_digest(joined(files)):
+        draft = draft_notes(section, files, request, heard)
+    elif heard and not files and not problems:  # A file that can't be read just now hasn't been forgotten.
+        emptied = tr("(Now empty: what it held was forgotten. Don't bring it up.)")
+        draft = sentence_draft(section_heading(section, changed=request.is_news) + "\n\n" + emptied)
+    return with_problems(draft, problems)
 
 
 PARTS = [
     Part(
         section.key,
-        partial(_draft, section),
+        partial(_draft_memory if section.private else _draft_file, section),
+        needs=right_to_see(section),
         weight=_WEIGHTS.get(section.key, 1),
-        private=section.private,
         toolset="persona",
         half="persona",
     )

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inner_life.server.hosts.host import Host, folder_from
-from inner_life.server.hosts.payload import Dialect, Loss, Turn
+from inner_life.server.hosts.payload import Dialect, Turn
 from inner_life.server.language import phrase, tr
+from inner_life.server.operations.turn import Loss
 
 if TYPE_CHECKING:
     from inner_life.server.hosts.setup import ConfigFile, Setup

@@ -1,84 +1,44 @@
 """The tools of the toolset `memory` that keep notes."""
 
-import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from inner_life.schemas import memory as models
 from inner_life.server.briefing.budget import cut_middle
+from inner_life.server.caller import Caller
 from inner_life.server.language import listed, phrase, run_on, tr
-from inner_life.server.mcp.tools.tool import Call, Tool
-from inner_life.storage.memory.keeper import Kept, NewNote
-from inner_life.storage.memory.notes import Note
-from inner_life.storage.memory.source import NAME
-from inner_life.storage.memory.yearly import Yearly
-from inner_life.storage.problems import Refusal
-from inner_life.storage.search.association import similar
-from inner_life.storage.search.candidates import Candidate
-from inner_life.storage.search.documents import Scope
-from inner_life.storage.search.index import SearchIndex
-from inner_life.storage.search.matters import on_the_same_matter
+from inner_life.server.mcp.tools.tool import Tool, budget_of
+from inner_life.server.operations.notes import NoteRequest, correct, forget, remember
+from inner_life.server.operations.similar import MOST_SIMILAR, SimilarText
+from inner_life.storage.memory.keeper import Kept
 from inner_life.storage.text import one_line
 
-_Find = Callable[[sqlite3.Connection, str, Scope], list[Candidate]]
-
-_MOST_SIMILAR = 3
 _LONGEST_SIMILAR = 300
-_DAYS_AHEAD = {"tomorrow": 1, "明天": 1, "后天": 2}
 
 
-def _remember(call: Call, given: models.Remember) -> models.Remembered:
-    note = NewNote(
+def _remember(caller: Caller, given: models.Remember) -> models.Remembered:
+    note = NoteRequest(
         text=given.text,
         lasting=given.where == "memory" if "where" in given.model_fields_set else None,
         pin=given.pin,
-        due=_due(given.due, call) if given.due else None,
-        yearly=_yearly(given.yearly) if given.yearly else None,
-        cues=tuple(given.cues),
-        heading=tr("Other notes"),
+        due=given.due,
+        yearly=given.yearly,
+        cues=given.cues,
     )
-    kept = call.character.memory.remember(note, given.replaces)
-    others = _similar(
-        " ".join((kept.note.text, *kept.note.marks.cues)), call, but=str(kept.ref), find=_may_be_corrected
-    )
-    twins = _twins(kept.replaced, call) if kept.replaced and kept.replaced.key != kept.note.key else []
+    kept, similar, twins = correct(caller, given.replaces, note) if given.replaces else remember(caller, note)
+    twins_first = [*twins, *(each for each in similar if each not in twins)]
     return models.Remembered(
         file=kept.file,
         ref=str(kept.ref),
         duplicate=kept.is_duplicate,
-        similar=[*twins, *(each for each in others if each not in twins)][:_MOST_SIMILAR],
-        hint=_hint(kept, call.character.clock.today(), has_similar=bool(others), has_twins=bool(twins)),
+        similar=[_similar_model(each) for each in twins_first[:MOST_SIMILAR]],
+        hint=_hint(kept, caller.character.clock.today(), has_similar=bool(similar), has_twins=bool(twins)),
     )
 
 
-def _may_be_corrected(database: sqlite3.Connection, text: str, scope: Scope) -> list[Candidate]:
-    return similar(database, text, scope) + on_the_same_matter(database, text, scope)
-
-
-def _twins(note: Note, call: Call) -> list[models.Similar]:
-    """Other notes in the same words. `recall` gave them as one hit, so the model doesn't know of them."""
-    return [each for each in _similar(note.text, call) if each.ref.rpartition(":")[2].startswith(note.key)]
-
-
-def _due(written: str, call: Call) -> date:
-    clock = call.character.clock
-    if days := _DAYS_AHEAD.get(written.lower()):
-        return clock.today() + timedelta(days=days)
-    try:
-        return clock.parse_day(written)
-    except Refusal:
-        raise Refusal(
-            tr('due: "{text}" is not a date. Use YYYY-MM-DD or "tomorrow".', text=one_line(written, 40))
-        ) from None
-
-
-def _yearly(written: str) -> Yearly:
-    if not (yearly := Yearly.parse(written[:40])):
-        raise Refusal(
-            tr('yearly: "{text}" is not a day of the year. Use MM-DD, or "lunar MM-DD".', text=one_line(written, 40))
-        )
-    return yearly
+def _similar_model(found: SimilarText) -> models.Similar:
+    return models.Similar(
+        ref=str(found.ref), text=one_line(found.text, _LONGEST_SIMILAR), under=one_line(found.labels, 60)
+    )
 
 
 def _hint(kept: Kept, today: date, *, has_similar: bool, has_twins: bool) -> str:
@@ -107,70 +67,37 @@ def _hint(kept: Kept, today: date, *, has_similar: bool, has_twins: bool) -> str
     return run_on(*hints)
 
 
-def _forget(call: Call, given: models.Forget) -> models.Forgotten:
-    character = call.character
-    note, orphans = character.memory.forget(given.ref)
-    character.recall_index.erase_traces()
-    others = _similar(note.text, call, find=_current_or_outdated)
-    hints = [tr("If a similar note says the same, forget it too.")] if others else []
-    if orphans:
+def _forget(caller: Caller, given: models.Forget) -> models.Forgotten:
+    forgotten = forget(caller, given.ref)
+    hints = [tr("If a similar note says the same, forget it too.")] if forgotten.notes else []
+    if forgotten.items_left:
         hints.append(tr("The items that stood under it are still there. If they are part of it, forget them too."))
-    if character.has_past() and (events := _alike(note.text, call, character.recall_index, source="life")):
+    if forgotten.events:
         hints.append(
             tr(
                 "These events may hold it too: {refs}. Read each with recall. If your reaction holds it, overwrite "
                 "that with life_react, passing the ref as eventId.",
-                refs=listed(map(_ref_of, events)),
+                refs=listed(str(event.ref) for event in forgotten.events),
             )
         )
-    if character.has("diary") and (entries := _alike(note.text, call, character.diary.index, source="diary")):
-        days = listed(dict.fromkeys(entry.unit.partition(":")[2] for entry in entries))
+    if forgotten.diary_entries:
+        days = listed(dict.fromkeys(entry.ref.unit for entry in forgotten.diary_entries))
         hints.append(tr("Your diary may hold it too ({days}), and you can't erase that. Tell the user so.", days=days))
-    if chats := _alike(note.text, call, character.recall_index, source="chat"):
+    if forgotten.messages:
         hints.append(
             tr(
                 "Old chats may hold it too ({refs}), and you can't erase those. Tell the user so.",
-                refs=listed(map(_ref_of, chats)),
+                refs=listed(str(message.ref) for message in forgotten.messages),
             )
         )
     hints.append(
         tr('Don\'t bring it up again. To erase words from every file, the user can run `inner-life forget "WORDS"`.')
     )
     return models.Forgotten(
-        text=cut_middle(note.text, call.budget // 2, lambda _: tr("it is gone")), similar=others, hint=run_on(*hints)
+        text=cut_middle(forgotten.note.text, budget_of(caller) // 2, lambda _: tr("it is gone")),
+        similar=[_similar_model(note) for note in forgotten.notes],
+        hint=run_on(*hints),
     )
-
-
-def _current_or_outdated(database: sqlite3.Connection, text: str, scope: Scope) -> list[Candidate]:
-    return similar(database, text, scope) + similar(database, text, scope._replace(outdated=True))
-
-
-def _similar(text: str, call: Call, *, but: str = "", find: _Find = similar) -> list[models.Similar]:
-    found = _alike(text, call, call.character.recall_index, source=NAME, but=but, find=find)
-    return [
-        models.Similar(ref=_ref_of(each), text=one_line(each.text, _LONGEST_SIMILAR), under=one_line(each.labels, 60))
-        for each in found
-    ]
-
-
-def _alike(
-    text: str, call: Call, index: SearchIndex, *, source: str, but: str = "", find: _Find = similar
-) -> list[Candidate]:
-    scope = Scope(horizon=call.character.life.horizon().timestamp(), source=source)
-
-    def question(database: sqlite3.Connection) -> list[Candidate]:
-        found = {_ref_of(each): each for each in find(database, text, scope)}
-        return [each for ref, each in found.items() if ref != but]
-
-    # The change is safe. Failing now would only make the model send it again.
-    with suppress(Refusal, OSError, sqlite3.Error):
-        call.character.diary.make_room_for_caches()
-        return index.ask(question, call.progress)[:_MOST_SIMILAR]
-    return []
-
-
-def _ref_of(candidate: Candidate) -> str:
-    return f"{candidate.unit}:{candidate.name}"
 
 
 TOOLS = (
@@ -185,7 +112,7 @@ TOOLS = (
         handle=_remember,
         read_only=False,
         idempotent=False,
-        private=True,
+        needs="write memory",
     ),
     Tool(
         name="persona_forget",
@@ -196,6 +123,6 @@ TOOLS = (
         read_only=False,
         idempotent=False,
         destructive=True,
-        private=True,
+        needs="write memory",
     ),
 )

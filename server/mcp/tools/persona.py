@@ -2,22 +2,18 @@
 
 from inner_life.schemas import persona as models
 from inner_life.server.briefing.budget import shrink_to
-from inner_life.server.briefing.sections import section_text
+from inner_life.server.caller import Caller
 from inner_life.server.language import phrase, tr
 from inner_life.server.language.problems import sentences
-from inner_life.server.mcp.tools.tool import Call, Tool, size_of
+from inner_life.server.mcp.tools.tool import Tool, budget_of, size_of
+from inner_life.server.operations.persona import read_section
 from inner_life.storage.persona.sections import SECTIONS
-from inner_life.storage.problems import Problem, Refusal
+from inner_life.storage.problems import Refusal
 
 
-def _read(call: Call, given: models.Read) -> models.Passage:
+def _read(caller: Caller, given: models.Read) -> models.Passage:
     section = next(section for section in SECTIONS if section.key == given.section)
-    if section.private and call.shared:
-        raise Refusal(
-            tr('The section "{section}" is not for a sub-agent or a group chat. Go on without it.', section=section.key)
-        )
-    problems: list[Problem] = []
-    text = section_text(call.character, section, problems)
+    text, problems = read_section(caller, section)
     if given.offset > len(text):
         raise Refusal(
             tr(
@@ -34,7 +30,7 @@ def _read(call: Call, given: models.Read) -> models.Passage:
             section=section.key, next=more, problems=sentences(problems), text=text[given.offset : end]
         )
 
-    return shrink_to(call.budget, passage, size_of)
+    return shrink_to(budget_of(caller), passage, size_of)
 
 
 TOOLS = (
@@ -47,5 +43,6 @@ TOOLS = (
         arguments=models.Read,
         result=models.Passage,
         handle=_read,
+        needs="see character",
     ),
 )

@@ -2,16 +2,13 @@
 
 from inner_life.schemas import memory as models
 from inner_life.server.briefing.budget import shrink_to
-from inner_life.server.briefing.quoting import as_text
-from inner_life.server.briefing.reflections import due_period
+from inner_life.server.caller import Caller
 from inner_life.server.language import phrase, tr
-from inner_life.server.language.dates import iso
-from inner_life.server.mcp.tools.tool import Call, Tool, size_of
+from inner_life.server.mcp.tools.tool import Tool, budget_of, size_of
+from inner_life.server.operations.reflection import Keepsake, look_back, reflect
 from inner_life.storage.life.events import REACTION_FIELDS, Event
 from inner_life.storage.memory.notes import Note
-from inner_life.storage.memory.periods import Period
-from inner_life.storage.problems import Problem, Refusal
-from inner_life.storage.text import one_line, tidy
+from inner_life.storage.text import one_line
 
 _GUIDANCE = phrase(
     "Look back on this period, and call reflect_write with a few sentences in your own voice and language. Say what "
@@ -21,66 +18,37 @@ _GUIDANCE = phrase(
 )
 _LONGEST_TEXT = 300
 _SMALLEST_ITEM_BYTES = 30
-# Notes and months are weighed on the scale of an event's importance.
-_MONTH, _PINNED, _LASTING, _DAILY, _UNRATED_EVENT = 4.7, 4.6, 3.2, 2.2, 2.0
-_HAS_A_REACTION = 0.5
-
-Item = models.Reflection | models.PastEvent | models.PastNote
 
 
-def _finished_period(written: str, call: Call) -> Period:
-    if not (period := Period.parse(written)):
-        raise Refusal(
-            tr('period: "{text}" is neither a month like 2026-10 nor a year like 2026.', text=one_line(written, 40))
-        )
-    if period.last >= call.character.clock.today():
-        raise Refusal(tr("period: {period} isn't over yet. Choose one that is.", period=period))
-    return period
-
-
-def _brief(call: Call, given: models.LookBack) -> models.Material:
-    if not (period := _finished_period(given.period, call) if given.period else due_period(call.character)):
+def _brief(caller: Caller, given: models.LookBack) -> models.Material:
+    retrospect = look_back(caller, given.period)
+    if not retrospect:
         return models.Material(period=None, guidance=tr("No reflection is due."), reflections=[], events=[], notes=[])
-    items = _most_important_first(call, period)
+    items = [_as_model(keepsake) for keepsake in retrospect.keepsakes]
 
     def material(count: int) -> models.Material:
         chosen = items[:count]
+        reflections = [item for item in chosen if isinstance(item, models.Reflection)]
         return models.Material(
-            period=str(period),
+            period=str(retrospect.period),
             guidance=tr(_GUIDANCE) if items else tr("Nothing is recorded for this period."),
             more=len(items) - len(chosen),
-            reflections=sorted(
-                (item for item in chosen if isinstance(item, models.Reflection)), key=lambda item: item.period
-            ),
+            reflections=sorted(reflections, key=lambda item: item.period),
             events=[item for item in chosen if isinstance(item, models.PastEvent)],
             notes=[item for item in chosen if isinstance(item, models.PastNote)],
         )
 
-    return shrink_to(call.budget, material, size_of, most=call.budget // _SMALLEST_ITEM_BYTES)
+    budget = budget_of(caller)
+    return shrink_to(budget, material, size_of, most=budget // _SMALLEST_ITEM_BYTES)
 
 
-def _most_important_first(call: Call, period: Period) -> list[Item]:
-    """Equals go by their date read backwards, which scatters them: a cut then thins out the whole period."""
-    character, clock = call.character, call.character.clock
-    months = [] if period.month else [Period(period.year, month) for month in range(1, 13)]
-    weighed: list[tuple[float, str, Item]] = [
-        (_MONTH, each, models.Reflection(period=each, text=one_line(text, _LONGEST_TEXT + 100)))
-        for each, text in character.memory.reflections([period, *months])
-    ]
-    for event in character.life.events_between(period.first, period.last) if character.has_past() else ():
-        day = iso(clock.local(event.time).date())
-        weight = (event.importance or _UNRATED_EVENT) + _HAS_A_REACTION * bool(event.react)
-        weighed.append((weight, day, _past_event(event, day)))
-    notes = {note.key: (day, note) for day, note in character.memory.notes_between(period.first, period.last)}
-    for noted, note in notes.values():
-        weighed.append(
-            (_weight_of(note), iso(noted), models.PastNote(date=iso(noted), text=one_line(note.text, _LONGEST_TEXT)))
-        )
-    return [item for *_, item in sorted(weighed, key=lambda each: (-each[0], each[1][::-1]))]
-
-
-def _weight_of(note: Note) -> float:
-    return _PINNED if note.marks.pinned else _LASTING if note.marks.noted else _DAILY
+def _as_model(keepsake: Keepsake) -> models.Reflection | models.PastEvent | models.PastNote:
+    when, item = keepsake
+    if isinstance(item, Event):
+        return _past_event(item, when)
+    if isinstance(item, Note):
+        return models.PastNote(date=when, text=one_line(item.text, _LONGEST_TEXT))
+    return models.Reflection(period=when, text=one_line(item.text, _LONGEST_TEXT + 100))
 
 
 def _past_event(event: Event, day: str) -> models.PastEvent:
@@ -96,15 +64,9 @@ def _past_event(event: Event, day: str) -> models.PastEvent:
     )
 
 
-def _write(call: Call, given: models.Reflect) -> models.Reflected:
-    period = _finished_period(given.period, call)
-    if not (text := tidy(given.text)):
-        raise Refusal(Problem("blank_text"))
-    if len(text) > (most := models.MAX_REFLECTION_CHARACTERS):
-        raise Refusal(
-            tr("text: has {count:,} characters, over the limit of {most:,}. Shorten it.", count=len(text), most=most)
-        )
-    return models.Reflected(period=str(period), file=call.character.memory.reflect(period, as_text(text)))
+def _write(caller: Caller, given: models.Reflect) -> models.Reflected:
+    stored = reflect(caller, given.period, given.text)
+    return models.Reflected(period=str(stored.period), file=stored.file)
 
 
 TOOLS = (
@@ -114,7 +76,7 @@ TOOLS = (
         arguments=models.LookBack,
         result=models.Material,
         handle=_brief,
-        private=True,
+        needs="see memory",
     ),
     Tool(
         name="reflect_write",
@@ -123,6 +85,6 @@ TOOLS = (
         result=models.Reflected,
         handle=_write,
         read_only=False,
-        private=True,
+        needs="write memory",
     ),
 )

@@ -4,24 +4,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from inner_life.schemas.base import Arguments, Record, compact
-from inner_life.server.briefing.part import Occasion, Route
-from inner_life.server.character import Character
+from inner_life.server.caller import Caller
+from inner_life.server.roles import Right
 from inner_life.server.settings import TOOL_BUDGET
-from inner_life.storage.search.documents import Progress
 from inner_life.storage.text import byte_size
-
-
-class Call(NamedTuple):
-    character: Character
-    shared: bool
-    progress: Progress
-
-    @property
-    def budget(self) -> int:
-        return self.character.settings.budget or TOOL_BUDGET
-
-    def occasion(self, route: Route, conversation: str) -> Occasion:
-        return Occasion(self.character, route, shared=self.shared, budget=self.budget, conversation=conversation)
 
 
 class InMarkdown(NamedTuple):
@@ -37,17 +23,21 @@ class Tool(NamedTuple):
     """In English, marked with `phrase`."""
     arguments: type[Arguments]
     result: type[Record]
-    handle: Callable[[Call, Any], Record | InMarkdown]
+    handle: Callable[[Caller, Any], Record | InMarkdown]
     """Runs in a worker thread."""
+    needs: Right
     read_only: bool = True
     idempotent: bool = True
     destructive: bool = False
-    private: bool = False
-    """Kept from the `shared` audience."""
     varies_by_audience: bool = False
     """It tells the main audience private things, so it is refused where the server can't see who asks."""
     in_markdown: bool = False
     """Its text says all that its fields do, so a host that would show only the fields is given none."""
+
+
+def budget_of(caller: Caller) -> int:
+    """Return the most bytes that one result may take."""
+    return caller.character.settings.budget or TOOL_BUDGET
 
 
 def success(result: Record) -> dict[str, Any]:

@@ -1,21 +1,16 @@
 """`wake_up`, for hosts that have no hook."""
 
-import os
-
 from inner_life.schemas.base import Arguments
 from inner_life.schemas.life import Briefing
-from inner_life.server.briefing.briefing import brief
+from inner_life.server.caller import Caller
 from inner_life.server.language import phrase
-from inner_life.server.mcp.tools.tool import Call, InMarkdown, Tool
+from inner_life.server.mcp.tools.tool import InMarkdown, Tool, budget_of
+from inner_life.server.operations.turn import Turn, new_conversation_id, take_turn
 
 
-def new_conversation() -> str:
-    return f"c-{os.urandom(5).hex()}"
-
-
-def wake_up(call: Call, _: Arguments | None = None) -> InMarkdown:
-    conversation = new_conversation()
-    text = brief(call.occasion("wake_up", conversation), afresh=True)
+def wake_up(caller: Caller, _: Arguments | None = None) -> InMarkdown:
+    conversation = new_conversation_id()
+    text = take_turn(caller, Turn(conversation, budget_of(caller), route="wake_up", afresh=True))
     return InMarkdown(Briefing(conversation=conversation, text=text), text)
 
 
@@ -29,6 +24,7 @@ TOOLS = (
         arguments=Arguments,
         result=Briefing,
         handle=wake_up,
+        needs="see character",
         idempotent=False,
         varies_by_audience=True,
         in_markdown=True,

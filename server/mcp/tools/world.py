@@ -4,30 +4,30 @@ from inner_life.schemas import world as models
 from inner_life.schemas.base import Arguments
 from inner_life.server.briefing.budget import cut_middle, shrink_to
 from inner_life.server.briefing.events import shortened
+from inner_life.server.caller import Caller
 from inner_life.server.language import phrase, tr
 from inner_life.server.language.dates import iso
 from inner_life.server.language.problems import first_sentences
 from inner_life.server.mcp import narrator
 from inner_life.server.mcp.tools.life import MOST_PROBLEMS, event_model
-from inner_life.server.mcp.tools.tool import Call, Tool, size_of
+from inner_life.server.mcp.tools.tool import Tool, budget_of, size_of
+from inner_life.server.operations.dice import roll
+from inner_life.server.operations.life import brief_narrator, narrate, remove_event
 from inner_life.storage.life.events import Event
 from inner_life.storage.text import one_line
 
 # What a unit of the budget buys when the brief must shrink, so that no part starves another.
 _SETTING_SHARE, _EVENT_SHARE, _BYTES_A_LIST_ITEM = 3, 20, 300
-_MOST_MILESTONES, _BYTES_A_MILESTONE = 20, 30
+_BYTES_A_MILESTONE = 30
 
 
-def _brief(call: Call, _: Arguments) -> models.Brief:
-    life, clock = call.character.life, call.character.clock
-    history, window = life.history(), life.window(24)
-    milestones = life.milestones(window, _MOST_MILESTONES)
-    setting, setting_problem = life.setting()
-    problems = [*filter(None, [setting_problem]), *window.problems]
-    earlier = [narrator.roll(day) for day in history.empty_days if day != clock.today()]
-    dice = models.AllDice.model_validate({**narrator.roll(clock.today()), "earlier": earlier})
+def _brief(caller: Caller, _: Arguments) -> models.Brief:
+    clock = caller.character.clock
+    setting, history, milestones, open_intentions, problems = brief_narrator(caller)
+    earlier = [models.Dice(**roll(day)._asdict()) for day in history.empty_days if day != clock.today()]
+    dice = models.AllDice(**roll(clock.today())._asdict(), earlier=earlier)
     guidance = narrator.guidance(history, has_setting=bool(setting), has_milestones=bool(milestones))
-    can_recall = call.character.has("memory") and not call.shared
+    can_recall = caller.character.has("memory") and caller.may("see memory")
 
     def day_of(event: Event) -> str:
         return iso(clock.local(event.time).date())
@@ -59,7 +59,7 @@ def _brief(call: Call, _: Arguments) -> models.Brief:
         ]
         intentions = [
             models.Intention(event_id=event.id, date=day_of(event), action=one_line(event.react["action"], text_bytes))
-            for event in window.intentions[-items:]
+            for event in open_intentions[-items:]
         ]
         cast = [
             models.Person(name=one_line(name, 80), last_seen=day_of(event), last_event=one_line(event.title, 80))
@@ -80,20 +80,18 @@ def _brief(call: Call, _: Arguments) -> models.Brief:
             guidance=guidance,
         )
 
-    return shrink_to(call.budget, brief, size_of, most=call.budget * _BYTES_A_LIST_ITEM)
+    return shrink_to(budget_of(caller), brief, size_of, most=budget_of(caller) * _BYTES_A_LIST_ITEM)
 
 
-def _write_day(call: Call, given: models.WriteDay) -> models.Written:
-    day = call.character.clock.parse_day(given.date)
+def _write_day(caller: Caller, given: models.WriteDay) -> models.Written:
+    day = caller.character.clock.parse_day(given.date)
     drafts = [draft.model_dump(exclude_defaults=True) for draft in given.events]
-    return models.Written(date=iso(day), ids=call.character.life.write_day(day, drafts, given.world_summary.strip()))
+    return models.Written(date=iso(day), ids=narrate(caller, day, drafts, given.world_summary))
 
 
-def _remove(call: Call, given: models.Remove) -> models.Removed:
-    clock = call.character.clock
-    event = call.character.life.remove_event(
-        one_line(given.event_id), clock.parse_day(given.date) if given.date else None
-    )
+def _remove(caller: Caller, given: models.Remove) -> models.Removed:
+    clock = caller.character.clock
+    event = remove_event(caller, given.event_id, clock.parse_day(given.date) if given.date else None)
     return models.Removed(event_id=event.id, date=iso(clock.local(event.time).date()))
 
 
@@ -104,6 +102,7 @@ TOOLS = (
         arguments=Arguments,
         result=models.Brief,
         handle=_brief,
+        needs="narrate",
         idempotent=False,
     ),
     Tool(
@@ -114,6 +113,7 @@ TOOLS = (
         arguments=models.WriteDay,
         result=models.Written,
         handle=_write_day,
+        needs="narrate",
         read_only=False,
     ),
     Tool(
@@ -122,6 +122,7 @@ TOOLS = (
         arguments=models.Remove,
         result=models.Removed,
         handle=_remove,
+        needs="narrate",
         read_only=False,
         idempotent=False,
         destructive=True,

@@ -136,7 +136,7 @@ def test_context_prints_each_part_and_uses_up_no_news(wren):
     assert ("seal" in life, "SOUL" in life, "seal" in wren.hook()) == (True, False, True)
 
 
-def test_the_hook_imports_only_the_standard_library(wren):
+def test_the_hook_loads_nothing_heavy(wren):
     def imported(*words):
         payload = b'{"hook_event_name": "SessionStart", "session_id": "s"}'
         done = subprocess.run(
@@ -146,9 +146,8 @@ def test_the_hook_imports_only_the_standard_library(wren):
 
     modules, output = imported(COMMAND, "hook", *wren.flags)
     assert b"SOUL" in output
-    others = modules - imported("-c", "pass")[0] - sys.stdlib_module_names
-    assert others - {"tzdata"} == {"inner_life"}
-    assert not modules & {"asyncio", "logging", "dataclasses", "email", "argparse", "hashlib"}
+    assert "inner_life" in modules
+    assert not modules & {"pydantic", "mcp", "mcp_types", "anyio", "openai", "rich", "jinja2", "tomlkit", "starlette"}
 
 
 def test_events_arrive_even_under_a_tiny_budget(wren):

@@ -1,0 +1,65 @@
+"""What a part of the briefing is given to work with."""
+
+from collections.abc import Callable, Collection
+from datetime import date, datetime
+from typing import Literal, NamedTuple
+
+from inner_life.server.caller import Caller
+from inner_life.server.character import Character
+from inner_life.storage.clock import Clock
+from inner_life.storage.life.window import Window, empty_window
+from inner_life.storage.problems import Problem
+
+Half = Literal["persona", "life"]
+"""The persona half holds no clock, so that a host can keep it in a cached system prompt."""
+Route = Literal["hook", "wake_up", "life_context", "context", "resource"]
+
+
+class BriefingRequest(NamedTuple):
+    """One delivery: for whom, by which route, and how large. It is never changed, only copied with more filled in."""
+
+    caller: Caller
+    route: Route
+    budget: int
+    """In bytes."""
+    half: Half | None = None
+    """None asks for both halves."""
+    conversation: str = ""
+    message: str = ""
+    """What the user has just said, where the host tells us."""
+    host_loads: Collection[str] = ()
+    """The names of the parts that the host gives the model by itself."""
+    problems: tuple[Problem | str, ...] = ()
+    """What has gone wrong so far. For a part that `drafts_last`, the other parts' problems are included."""
+
+    # The rest is filled in by briefing.py.
+    is_news: bool = False
+    """Whether the conversation has had its briefing, and is to hear only what changed."""
+    last_turn: datetime | None = None
+    last_day: date | None = None
+    """The local date of this conversation's last turn."""
+    last_visit: datetime | None = None
+    """When the character was last in another conversation."""
+    given: Callable[[], Collection[str]] = frozenset
+    """Returns the key of each note and event that the conversation has been given.
+
+    For a part that `drafts_last`, the rest of this delivery is included.
+    """
+    read_window: Callable[[], Window] = empty_window
+
+    @property
+    def character(self) -> Character:
+        return self.caller.character
+
+    @property
+    def clock(self) -> Clock:
+        return self.caller.character.clock
+
+    @property
+    def window(self) -> Window:
+        """The recent events, as far as the caller may see them. They are read once for all the parts."""
+        return self.read_window()
+
+    @property
+    def is_new_day(self) -> bool:
+        return self.is_news and self.last_day != self.clock.today()

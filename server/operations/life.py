@@ -1,0 +1,53 @@
+"""Narrating the character's days, and reacting to them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from inner_life.server.caller import Caller
+from inner_life.server.operations.operation import operation
+from inner_life.storage.life.events import Event
+from inner_life.storage.life.history import History
+from inner_life.storage.problems import Problem
+from inner_life.storage.text import one_line
+
+_MOST_MILESTONES = 20
+
+
+class NarratorBrief(NamedTuple):
+    """What a narrator needs. It holds nothing of the user, of memory or of the future."""
+
+    setting: str
+    history: History
+    milestones: list[Event]
+    intentions: list[Event]
+    problems: list[Problem]
+
+
+@operation(needs="react")
+def react(
+    caller: Caller, event_id: str, reaction: Mapping[str, str], *, day: date | None = None, done: bool | None = None
+) -> Event:
+    """Record a feeling, a thought or an action on an event that has happened."""
+    return caller.character.life.react(one_line(event_id), reaction, day, done=done)
+
+
+@operation(needs="narrate")
+def brief_narrator(caller: Caller) -> NarratorBrief:
+    life = caller.character.life
+    history = life.history()
+    window = life.window(24)
+    setting, setting_problem = life.setting()
+    problems = [setting_problem, *window.problems] if setting_problem else window.problems
+    return NarratorBrief(setting, history, life.milestones(window, _MOST_MILESTONES), window.intentions, problems)
+
+
+@operation(needs="narrate")
+def narrate(caller: Caller, day: date, events: Sequence[Mapping[str, Any]], summary: str) -> list[str]:
+    """Add events to a day, and return their ids. Sending the same events again adds nothing."""
+    return caller.character.life.write_day(day, events, summary.strip())
+
+
+@operation(needs="narrate")
+def remove_event(caller: Caller, event_id: str, day: date | None = None) -> Event:
+    return caller.character.life.remove_event(one_line(event_id), day)
