@@ -60,7 +60,7 @@ def take_inventory(character: Character, skipped: list[Problem | str]) -> list[M
 def walk(
     path: Path, boundary: Workspace, skip: Callable[[Problem], None], above: tuple[str, ...] = ()
 ) -> Iterator[Path]:
-    """Yield the regular files at or under `path`. `above` holds the folders on the way here, to stop a loop of links."""
+    """Yield the regular files at or under `path`. `above` holds the folders above it, to stop a loop of links."""
     if not os.path.lexists(path):
         return
     may_lead_out = path.is_symlink() or path.is_dir() or not above  # A junction on Windows looks like a folder.

@@ -1,95 +1,155 @@
-"""Knows the names that sync services and file managers give to a second copy of a file."""
+"""Recognises the second copy of a file that a sync service or a file manager makes.
+
+A copy has a mark in its name. A *conflict mark*, such as `(conflicted copy 2026-10-15)`, can mean nothing else.
+An *ambiguous mark*, such as ` 13`, may be part of a real name, so the file's content has to bear it out.
+"""
 
 import os
 import re
+import tomllib
 from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
 
-# The patterns are text, compiled on first use, since the hook seldom meets a copy.
-_CONFLICT = "conflict|conflit|konflikt|конфликт|冲突|衝突|競合|충돌"
-_COPY = "copy|kopie|copie|copia|cópia|kopia|копия|副本|拷贝|拷貝|複製|複本|コピー|복사본|사본"
-_NUMBER = "[1-9][0-9]?"
-_COMPUTERS = ("PC", "MacBook", "iMac", "ThinkPad", "Surface", "Laptop", "LAPTOP", "Desktop", "DESKTOP")
+from inner_life.storage.files.workspace import MAX_TEXT_FILE, Workspace
+from inner_life.storage.problems import Refusal
+from inner_life.storage.text import decode
+
+# In these patterns, `<name>` stands for any word of that list in conflict_words.toml.
+_SAFE_BACKUP = r"-safeBackup-\d{4}"  # OneDrive's client for Linux. The computer's name comes before it.
+_RCLONE = r"\.conflict\d+"
 _CONFLICT_MARKS = (
+    _SAFE_BACKUP,
+    _RCLONE,
     r"\.sync-conflict-\d{8}-\d{6}(?:-\w+)?",  # Syncthing
     r"_conflict-(?:.+-)?\d{8}-\d{6}",  # ownCloud
     r"-(?:NSConflict-.+|(?:冲突|衝突)-.+|conflict-.+[-_]win(?:dows)?[\d.]+)",  # Nutstore
     r"_冲突文件_.+",  # Baidu
     r"_[^_]+_[a-z]{3}-\d\d-\d{6}-\d{4}_\w*Conflict(?:_\d+)?",  # Synology
     r"-(?-i:(?:DESKTOP|LAPTOP|WIN)-[A-Z0-9]{3,11})(?:-\d+)?",  # OneDrive, with a name that Windows made up
-    r"-[^-(（]+(?:['’]s |的|の)(?-i:MacBook|iMac|Mac )[^.]*",  # or that macOS did
+    r"-[^-(（]+(?:['’]s |的|の)(?-i:MacBook|iMac|Mac )[^.]*",  # OneDrive, with a name that macOS made up
     # Dropbox, Nextcloud and Seafile. A computer's name may bring brackets of its own.
-    rf" ?[(（](?=.*(?:{_CONFLICT}))(?=.*(?:{_COPY}|\d{{4}}-\d\d-\d\d)).*[)）]",
+    r" ?[(（](?=.*<conflict>)(?=.*(?:<copy>|\d{4}-\d\d-\d\d)).*[)）]",
+    r" ?\(case clash from [^)]*\)",  # Nextcloud
     r" ?[(\[](?:(?:case|selective sync) )?conflict(?:ed)?(?: \d+)?[)\]]",  # Dropbox, Google Drive and pCloud
 )
-_COPY_MARKS = (
-    rf" ?[(（]{_NUMBER}[)）]",  # Google Drive
-    r" (?:[2-9]|[1-9][0-9])",  # iCloud
-    rf"(?: [-–—] | ?[的の]| )(?:{_COPY}) ?(?:{_NUMBER})?",  # Explorer and Finder
-    rf" ?[(（](?:another |{_NUMBER}\w\w )?(?:{_COPY})(?: {_NUMBER})?[)）]",  # GNOME
+_AMBIGUOUS_MARKS = (
+    r" ?[(（][1-9]\d?[)）]",  # Google Drive
+    r" (?:[2-9]|[1-9]\d)",  # iCloud
+    r"(?: [-–—] | ?[的の]| )<copy> ?(?:[1-9]\d?)?",  # Explorer and Finder
+    r" ?[(（](?:another |[1-9]\d?\w\w )?<copy>(?: [1-9]\d?)?[)）]",  # GNOME
     # OneDrive, after a date, with a name that the owner gave. In lower case it is likelier a note's subject.
-    rf"(?<=\d)(?-i:(?:-[A-Z]\w*){{0,2}}?-(?:{'|'.join(_COMPUTERS)})(?:-(?:Pro|Air|[A-Z]?\d+))*)",
+    r"(?<=\d)(?-i:(?:-[A-Z]\w*){0,2}?-<computer_models>(?:-(?:Pro|Air|[A-Z]?\d+))*)",
 )
-_MARKS = _CONFLICT_MARKS + _COPY_MARKS
-_NO_EXTENSION = ".folder"  # A folder has none for the mark to precede.
-_COMPUTER_WORD = r"(?i)desktop|laptop|macbook|imac|thinkpad|surface|\bpc\b|电脑|電腦|笔记本"
-_NO_COMPUTER = r"(?i)(?:old|new|bak|backup|archive|template|example|draft|notes?|v\d+|en|zh|cn|zh-\w+)"
+_ALL_MARKS = _CONFLICT_MARKS + _AMBIGUOUS_MARKS
+_NO_EXTENSION = ".folder"  # Added to a folder's name, since a mark comes before an extension.
+_FRONT_MATTER = r"(?s)\A---\n.*?\n---\n"
 
 
 def original_name(name: str) -> str | None:
-    """The name of the file that `name` is a copy of, or None. `2026-10-14-trip.md` is no copy."""
-    return _without(_MARKS, name)
+    """Return the name of the file that this may be a copy of, going by its name alone."""
+    return _without_marks(name, _ALL_MARKS)
 
 
 def is_copy_of(name: str, original: str) -> bool:
-    """For a name that we expect, such as `SOUL.md`, in any case. It also takes OneDrive's `SOUL-STUDY.md`."""
+    """Return whether `name` is a copy of a file that we expect, such as `SOUL.md`, in any letter case.
+
+    After such a name any computer's name counts as a mark, as in OneDrive's `SOUL-STUDY.md`.
+    """
     stem, extension = os.path.splitext(original.lower())
-    if name.lower() == original.lower() or not (name.lower().startswith(stem) and name.lower().endswith(extension)):
+    if name.lower() == original.lower() or not name.lower().startswith(stem):
         return False
-    name = original_name(name) or name
-    added = name[len(stem) : len(name) - len(extension)]
-    return name.lower() == original.lower() or (added.startswith("-") and _may_be_a_computer(added[1:]))
+    unmarked = original_name(name) or name
+    if unmarked.lower() == original.lower():
+        return True
+    if not unmarked.lower().startswith(f"{stem}-") or not unmarked.lower().endswith(extension):
+        return False
+    added = unmarked[len(stem) + 1 : len(unmarked) - len(extension)]
+    return _may_be_a_computer(added) or bool(re.search(_SAFE_BACKUP, name, re.IGNORECASE))
 
 
 def original_folder(name: str) -> str | None:
+    """Return the name of the folder that this may be a copy of."""
     original = original_name(name + _NO_EXTENSION)
-    return original and original.removesuffix(_NO_EXTENSION)
+    return original.removesuffix(_NO_EXTENSION) if original else None
 
 
 def is_copy_of_folder(name: str, original: str) -> bool:
+    """Return whether `name` is a copy of a folder that we expect."""
     return is_copy_of(name + _NO_EXTENSION, original + _NO_EXTENSION)
 
 
-def copies_among(names: Iterable[str]) -> dict[str, str]:
-    """Each copy in one folder, with its original. `Chapter 2.md` is one only beside `Chapter.md`."""
+def copies_in(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """Return each copy among a folder's `names`, with its original's name.
+
+    `Apollo 13.md` is a copy only if `Apollo.md` is among them too, and says much the same.
+    """
     names = list(names)
-    copies = {name: original for name in names if (original := original_name(name))}
-    present = {name.lower() for name in names} if copies else set()
+    spellings = {name.lower(): name for name in names}
+    copies = {}
+    for name in names:
+        original = original_name(name)
+        if not original:
+            continue
+        present = spellings.get(original.lower())
+        if _without_marks(name, _CONFLICT_MARKS):
+            copied = [each for each in names if is_copy_of(name, each)]
+            copies[name] = present or max(copied, key=len, default=original)
+        elif present and _say_much_the_same(folder / name, folder / present):
+            copies[name] = present
+    return copies
+
+
+def copies_among(names: Iterable[str]) -> dict[str, str]:
+    """Return each copy among a folder's `names`, going by the names alone."""
+    names = list(names)
+    present = {name.lower() for name in names}
     return {
         name: original
-        for name, original in copies.items()
-        if original.lower() in present or _without(_CONFLICT_MARKS, name)
+        for name in names
+        if (original := original_name(name)) and (original.lower() in present or _without_marks(name, _CONFLICT_MARKS))
     }
 
 
-def _may_be_a_computer(text: str) -> bool:
-    return (text != text.lower() or bool(re.search(_COMPUTER_WORD, text))) and not re.fullmatch(_NO_COMPUTER, text)
-
-
-def _without(marks: tuple[str, ...], name: str) -> str | None:
-    stem, _, extension = name.rpartition(".")
-    if not stem or _is_plain(stem):
-        return None
-    original = stem
-    # A copy can be copied in turn.
-    while not _is_plain(original) and (match := re.fullmatch(rf"(?i)(.+?)(?:{'|'.join(marks)})", original)):
-        original = match[1]
-    return f"{original}.{extension}" if original != stem else None
-
-
-def _is_plain(stem: str) -> bool:
-    """Settles the usual names without a pattern."""
-    if not stem.isascii() or " " in stem or stem[-1] in ")]":
+def _say_much_the_same(one: Path, other: Path) -> bool:
+    """Return whether at least half of the shorter file's lines stand in the longer one."""
+    try:
+        shorter, longer = sorted((_lines_of(one), _lines_of(other)), key=len)
+    except Refusal:  # Whoever goes on to read it reports that.
         return False
-    return "onflict" not in stem and (
-        stem == stem.lower() or not any(f"-{word}" in stem for word in (*_COMPUTERS, "WIN-"))
-    )
+    if not shorter:
+        return not longer
+    return len(shorter & longer) >= len(shorter) / 2
+
+
+def _lines_of(path: Path) -> set[str]:
+    """Return the lines that say something. Headings and front matter don't count: notes from a template share them."""
+    text, _ = decode(Workspace(path.parent, follow_links=True).read_bytes(path, MAX_TEXT_FILE))
+    lines = (line.strip() for line in re.sub(_FRONT_MATTER, "", text).splitlines())
+    return {line for line in lines if re.search(r"\w", line) and not line.startswith("#")}
+
+
+def _may_be_a_computer(text: str) -> bool:
+    if _pattern("<own_endings>").fullmatch(text):
+        return False
+    return text != text.lower() or bool(_pattern("<computer_signs>").search(text))
+
+
+def _without_marks(name: str, marks: tuple[str, ...]) -> str | None:
+    """Return the name without any of these marks, or None if it has none."""
+    if re.fullmatch(r"([a-z0-9-]*|[A-Z]*)(\.md)?", name) and not re.search("conflict|safebackup", name):
+        return None  # Most names, of which a folder may hold thousands.
+    stem, extension = os.path.splitext(re.sub(f"(?i)(?:{_RCLONE})+$", "", name))  # rclone's follows the extension.
+    marked_stem = _pattern(f"(.+?)(?:{'|'.join(marks)})")
+    while match := marked_stem.fullmatch(stem):  # A copy can be copied in turn.
+        stem = match[1]
+    return stem + extension if extension and stem + extension != name else None
+
+
+@cache
+def _pattern(template: str) -> re.Pattern[str]:
+    """Compile a pattern that ignores letter case, with its word lists filled in."""
+    word_lists = tomllib.loads(Path(__file__).with_name("conflict_words.toml").read_text(encoding="utf-8"))
+    for list_name, words in word_lists.items():
+        template = template.replace(f"<{list_name}>", f"(?:{'|'.join(words)})")
+    return re.compile(template, re.IGNORECASE)

@@ -1,6 +1,6 @@
 import pytest
 
-from inner_life.storage.files.conflicts import copies_among, is_copy_of, original_name
+from inner_life.storage.files.conflicts import copies_in, is_copy_of, original_name
 
 MARKS = [
     ".sync-conflict-20261015-080000-ABCDEFG",
@@ -25,6 +25,9 @@ MARKS = [
     "-LAPTOP-4F2K9QX1-2",
     "-Wren’s MacBook Pro",
     "-阿禾的MacBook Air",
+    " (case clash from 2026-10-15 080000)",
+    "-safeBackup-0001",
+    ".conflict1",
     " 2",
     " (1)",
     "(1)",
@@ -75,12 +78,40 @@ def test_any_computers_name_counts_after_a_name_that_we_expect():
         assert not is_copy_of(name, "SOUL.md"), name
 
 
-def test_a_number_marks_a_copy_only_beside_its_original():
-    lone = "b (conflicted copy 2026-10-15).md"
-    assert copies_among(["a.md", "a 2.md", "Chapter 2.md", lone]) == {"a 2.md": "a.md", lone: "b.md"}
+def copies(folder, files):
+    for name, text in files.items():
+        (folder / name).write_bytes(text.encode())
+    return copies_in(folder, files)
 
 
-@pytest.mark.parametrize("computer", ["ANN-PC", "Anns-MacBook-Pro", "MacBook-Air-2", "ThinkPad", "Surface"])
-def test_a_daily_note_with_a_computers_name_is_a_copy_beside_its_original(computer):
-    name = f"2026-10-13-{computer}.md"
-    assert (copies_among(["2026-10-13.md", name]), copies_among([name])) == ({name: "2026-10-13.md"}, {})
+@pytest.mark.parametrize("name", ["noor.md.conflict2", "noor-study-safeBackup-0001.md", "noor-a-b-safeBackup-0012.md"])
+def test_a_conflict_mark_needs_no_content_to_bear_it_out(tmp_path, name):
+    assert is_copy_of(name, "noor.md")
+    assert copies(tmp_path, {"noor.md": "One thing.", name: "Another."}) == {name: "noor.md"}
+    assert list(copies(tmp_path, {name: "Another."})) == [name]
+
+
+@pytest.mark.parametrize(
+    ("original", "name"),
+    [
+        *(("Apollo.md", f"Apollo{mark}.md") for mark in (" 13", " (2)", " copy", "的副本")),
+        *(("10-13.md", f"10-13-{pc}.md") for pc in ("ANN-PC", "Anns-MacBook-Pro", "MacBook-Air-2", "ThinkPad")),
+    ],
+)
+def test_an_ambiguous_name_is_a_copy_only_if_the_content_says_so(tmp_path, original, name):
+    template = "---\ntype: note\nby: me\n---\n# Notes\n\n## Facts\n\n"
+    dog = f"{template}- Our dog.\n- He is nine.\n"
+    assert copies(tmp_path, {name: dog}) == {}
+    assert copies(tmp_path, {original: dog, name: f"{template}- A film.\n"}) == {}
+    assert copies(tmp_path, {original: template, name: dog}) == {}
+    for text in (dog, dog.replace("nine", "eight"), "\ufeff" + dog.replace("\n", "\r\n") + "- He snores."):
+        assert copies(tmp_path, {original: dog, name: text}) == {name: original}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["2026-10-01.md.conflict1", "2026-10-01-study-safeBackup-0001.md", "2026-10-01 (case clash from 2026-10-02).md"],
+)
+def test_a_diarys_day_is_read_under_such_a_name(home, name):
+    home.put(home.diary / "2026-10" / name, "## 08:00\n\nOnly here.")
+    assert home.open().texts("2026-10-01") == ["Only here."]
