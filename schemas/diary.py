@@ -88,7 +88,9 @@ class Receipt(Record):
     tags: list[str]
     bytes: int
     chars: int
-    truncated: bool
+    truncated: bool  # The first entry, which the fields above describe, holds only the start of the text.
+    entries: int = 1
+    hint: str = ""
 
 
 class Entry(Record):

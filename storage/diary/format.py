@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from inner_life.storage.clock import date_in_name
-from inner_life.storage.text import byte_size, one_line, tidy
+from inner_life.storage.text import byte_size, first_bytes, one_line, tidy
 
 KINDS = ("diary", "mood", "wish", "thought", "joy", "sad", "note", "amend")
 CORRECTION = "〔correction〕"
@@ -14,11 +14,16 @@ MAX_LABEL_CHARACTERS = 20
 MAX_TAGS = 8
 _HEAD_CHARACTERS = 60
 
-_CLOCK = r"([01]?[0-9]|2[0-3])[:：]([0-5][0-9])(?::[0-5][0-9])?(?![0-9])(?:[ \t]?([AaPp])[Mm]\b)?"
-_HEADER = re.compile(rf"^(?:##[ \t]+{_CLOCK}|\*\*[ \t]*{_CLOCK}[ \t]*\*\*)(.*)", re.MULTILINE)
+# `8:40`, `08：40:15` or `9:05 pm`.
+_TIME = r"(?:[01]?[0-9]|2[0-3])[:：][0-5][0-9](?::[0-5][0-9])?(?![0-9])(?:[ \t]?[AaPp][Mm]\b)?"
+# `## 08:40 · diary · sleepy · #fog`, or the plugin's older `**08:40**（sleepy）`.
+_HEADER = re.compile(
+    rf"^(?:##[ \t]+(?P<time>{_TIME})|\*\*[ \t]*(?P<older_time>{_TIME})[ \t]*\*\*)(?P<rest>.*)", re.MULTILINE
+)
 _OLDER_MOOD = re.compile(r"[ \t]*+(?:（([^（）]*)）|\(([^()]*)\)|[（(]([^）)]*)[）)])")
-# The plugin's JavaScript also starts a line after U+2028 and U+2029.
-_LINE_START = r"(?:^|(?<=[\u2028\u2029]))"
+
+# A body line that we or the plugin could take for a header is stored behind one more backslash than it had.
+_LINE_START = r"(?:^|(?<=[\u2028\u2029]))"  # The plugin's JavaScript also starts a line after these two.
 _HEADER_LIKE = r"(?=\\*+(?:##[ \t]|\*\*\s*+\d{1,2}[:：]\d\d(?::\d\d)?\s*+(?:[AaPp][Mm]\s*+)?\*\*))"
 _NEEDS_ESCAPE = re.compile(_LINE_START + _HEADER_LIKE, re.MULTILINE)
 _ESCAPE = re.compile(_LINE_START + r"\\" + _HEADER_LIKE, re.MULTILINE)
@@ -26,6 +31,7 @@ _ESCAPE = re.compile(_LINE_START + r"\\" + _HEADER_LIKE, re.MULTILINE)
 
 class Entry(NamedTuple):
     at: str
+    """The time of day, as HH:MM."""
     kind: str
     mood: str
     tags: tuple[str, ...]
@@ -35,20 +41,23 @@ class Entry(NamedTuple):
 
 
 def parse_day(text: str, day: date) -> list[Entry]:
+    """Return a day's entries. Text before the first header, other than the title, is a note at midnight."""
     headers = list(_HEADER.finditer(text))
-    ends = [header.start() for header in headers] + [len(text)]
-    entries = [_entry(header, text[header.end() : end]) for header, end in zip(headers, ends[1:], strict=True)]
-    preamble = text[: ends[0]].strip()
-    first_line, _, rest = preamble.partition("\n")
-    if first_line.startswith("#") and date_in_name(first_line.lstrip("#").strip()) == day:
-        preamble = rest.strip()
-    return (
-        [Entry(at="00:00", kind="note", mood="", tags=(), text=_unescape(preamble)), *entries] if preamble else entries
-    )
+    preamble_end, *body_ends = [*(header.start() for header in headers), len(text)]
+    entries = []
+    if preamble := _without_title(text[:preamble_end].strip(), day):
+        entries.append(Entry(at="00:00", kind="note", mood="", tags=(), text=_unescape(preamble)))
+    for header, end in zip(headers, body_ends, strict=True):
+        body = _unescape(text[header.end() : end])
+        if header["time"]:
+            entries.append(_entry(header["time"], header["rest"], body))
+        else:
+            entries.append(_older_entry(header["older_time"], header["rest"], body))
+    return entries
 
 
 def count_headers(text: str) -> int:
-    return sum(1 for _ in _HEADER.finditer(text))
+    return len(_HEADER.findall(text))
 
 
 def render_title(day: date) -> str:
@@ -56,17 +65,31 @@ def render_title(day: date) -> str:
 
 
 def render_entry(entry: Entry) -> str:
-    parts = (entry.at, entry.unknown_kind or entry.kind, entry.mood, " ".join(f"#{tag}" for tag in entry.tags))
+    tags = " ".join(f"#{tag}" for tag in entry.tags)
+    parts = (entry.at, entry.unknown_kind or entry.kind, entry.mood, tags)
+    header = " · ".join(part for part in parts if part)
     body = _NEEDS_ESCAPE.sub(r"\\", entry.text)
-    return f"## {' · '.join(part for part in parts if part)}\n\n{body}\n\n"
+    return f"## {header}\n\n{body}\n\n"
 
 
 def render_day(day: date, entries: Iterable[Entry]) -> str:
     return render_title(day) + "".join(map(render_entry, entries))
 
 
+def split_text(text: str, max_bytes: int) -> list[str]:
+    """Return the text in pieces of at most `max_bytes`, cut between characters and trimmed, as entries are."""
+    pieces = []
+    start = 0
+    while start < len(text):
+        piece = first_bytes(text[start : start + max_bytes], max_bytes)
+        start += len(piece)
+        if piece.strip():
+            pieces.append(piece.strip())
+    return pieces
+
+
 def summary(day: date, entry: Entry) -> dict[str, object]:
-    """An entry as `.index.jsonl` and `inner_recent` list it."""
+    """Return an entry as `.index.jsonl` and `inner_recent` list it."""
     return {
         "date": day.isoformat(),
         "kind": entry.kind,
@@ -79,12 +102,13 @@ def summary(day: date, entry: Entry) -> dict[str, object]:
 
 
 def safe_mood(mood: str) -> str:
-    """`·` and `#` mean something in a header, so their wide twins stand in."""
+    """Return the mood as a header can hold it. `·` and `#` mean something there, so their wide twins stand in."""
     line = one_line(tidy(mood)).lstrip("# ")[:MAX_LABEL_CHARACTERS]
     return line.replace("·", "・").replace("#", "＃").strip()
 
 
 def safe_tags(tags: Iterable[str]) -> tuple[str, ...]:
+    """Return the tags as a header can hold them, without repeats."""
     safe = (safe_mood(tag).replace(" ", "-") for tag in tags)
     return tuple(dict.fromkeys(tag for tag in safe if tag))[:MAX_TAGS]
 
@@ -93,33 +117,51 @@ def _unescape(body: str) -> str:
     return _ESCAPE.sub("", body) if "\\" in body else body
 
 
-def _entry(header: re.Match[str], body: str) -> Entry:
-    older = header[1] is None
-    hour, minute, half_of_day = header.group(4, 5, 6) if older else header.group(1, 2, 3)
-    hours = int(hour) % 12 + 12 * (half_of_day in "Pp") if half_of_day and int(hour) <= 12 else int(hour)
-    at, rest, body = f"{hours:02}:{minute}", header[7], _unescape(body)
-    if older:
-        mood = _OLDER_MOOD.match(rest)
-        return Entry(
-            at=at,
-            kind="diary",
-            mood="".join(mood.groups("")).strip() if mood else "",
-            tags=(),
-            text=(rest[mood.end() if mood else 0 :] + body).strip(),
-        )
+def _without_title(preamble: str, day: date) -> str:
+    first_line, _, rest = preamble.partition("\n")
+    is_title = first_line.startswith("#") and date_in_name(first_line.lstrip("#").strip()) == day
+    return rest.strip() if is_title else preamble
 
-    stray, *labels = (part.strip() for part in rest.split("·"))
-    if stray.lower() in KINDS:
-        stray, labels = "", [stray, *labels]
+
+def _as_24_hours(time: str) -> str:
+    hour, minute, *_ = re.findall("[0-9]+", time)
+    hours = int(hour)
+    if time.lower().endswith("am") and hours == 12:
+        hours = 0
+    elif time.lower().endswith("pm") and hours < 12:
+        hours += 12
+    return f"{hours:02}:{minute}"
+
+
+def _entry(time: str, rest_of_header: str, body: str) -> Entry:
+    """Return the entry under a header such as `## 08:40 · kind · mood · #tag #tag`, each part being optional."""
+    stray_text, *labels = (part.strip() for part in rest_of_header.split("·"))
+    if stray_text.lower() in KINDS:  # The dot before the kind was left out.
+        labels.insert(0, stray_text)
+        stray_text = ""
     kind = labels.pop(0) if labels and not labels[0].startswith("#") else "note"
-    moods = [label for label in labels if label and not label.startswith("#")]
-    tags = [tag for label in labels if label.startswith("#") for tag in re.split(r"(?<=\s)#", label[1:])]
-    known = kind.lower() in KINDS
+    moods = []
+    tags = []
+    for label in labels:
+        if label.startswith("#"):
+            tags += [tag.strip() for tag in re.split(r"(?:^|\s)#", label) if tag.strip()]
+        elif label:
+            moods.append(label)
+    is_known = kind.lower() in KINDS
     return Entry(
-        at=at,
-        kind=kind.lower() if known else "note",
+        at=_as_24_hours(time),
+        kind=kind.lower() if is_known else "note",
         mood=" · ".join(moods),
-        tags=tuple(tag.strip() for tag in tags if tag.strip()),
-        text=(stray + body).strip(),
-        unknown_kind="" if known else kind,
+        tags=tuple(tags),
+        text=(stray_text + body).strip(),
+        unknown_kind="" if is_known else kind,
     )
+
+
+def _older_entry(time: str, rest_of_header: str, body: str) -> Entry:
+    """Return the entry under a header such as `**08:40**（mood）`, whose text may begin on the same line."""
+    mood = ""
+    if brackets := _OLDER_MOOD.match(rest_of_header):
+        mood = "".join(brackets.groups("")).strip()
+        rest_of_header = rest_of_header[brackets.end() :]
+    return Entry(at=_as_24_hours(time), kind="diary", mood=mood, tags=(), text=(rest_of_header + body).strip())

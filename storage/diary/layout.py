@@ -1,7 +1,9 @@
-"""Where a day's file belongs."""
+"""Where each day's file belongs in a diary's folder.
+
+The *plain* place is `2026-10/2026-10-14.md`. The *hashed* one is `e935/13b2ec/2026-10-14.md`, and depends on the salt.
+"""
 
 import os
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -20,28 +22,36 @@ CACHE_NAME = ".cache"
 GITIGNORE_NAME = ".gitignore"
 OWNER_NAME = ".owner.json"
 SHARED_NAME = ".shared.json"
-_DAYS_THAT_VOUCH_FOR_A_SALT = 30
+_TOP_DIGITS = 4
+_ALL_DIGITS = 10
+_DAYS_TO_TEST_THE_SALT = 30
 
 
 def day_of_file(path: str) -> date | None:
-    """A sync service's copy of a day is that day too."""
+    """Return the day that a file of this name holds, if any. A sync service's copy of a day is that day too."""
     name = os.path.basename(path)
-    if name[-3:].lower() != ".md":
+    if ".md" not in name.lower():
         return None
-    if day := date_in_name(name[:-3]):
+    stem, extension = os.path.splitext(name)
+    if extension.lower() == ".md" and (day := date_in_name(stem)):
         return day
-    if original := original_name(name):
-        return day_of_file(original)
-    found = split_date(name)
-    return found[0] if found and is_copy_of(name, f"{name.removesuffix(found[1])}.md") else None
+    if found := split_date(name):
+        day, after_the_date = found
+        if is_copy_of(name, name.removesuffix(after_the_date) + ".md"):
+            return day
+    original = original_name(name)
+    return day_of_file(original) if original else None
 
 
 def hide_from_git(new_diary: Path, workspace: Path) -> None:
+    """Have git ignore a diary that lies inside its workspace."""
     if is_within(new_diary, workspace) and not (new_diary / GITIGNORE_NAME).exists():
         replace_file(new_diary / GITIGNORE_NAME, b"*\n", PRIVATE_FILE)
 
 
 class Layout:
+    """The places in one diary's folder. `hidden` chooses hashed places for new days."""
+
     def __init__(self, root: Path, *, hidden: bool, salt: str | None, workspace: Path) -> None:
         self.root = root
         self.index = root / INDEX_NAME
@@ -53,73 +63,81 @@ class Layout:
         anchor_afresh(root)
 
     def create(self) -> None:
+        """Make the diary's folder, if it isn't there yet."""
         if not os.path.isdir(self.root):
-            self._require_room()
+            self._require_usable_root()
             make_folder(self.root, PRIVATE_FOLDER)
             hide_from_git(self.root, self._workspace)
         anchor(self.root)
 
     def salt(self) -> str:
-        """Read each time, so that all servers agree again after it is lost or restored."""
+        """Return the salt, or "". It is read each time, so that all servers agree after it is lost or restored."""
         if self._given_salt:
             return self._given_salt
         try:
-            with open(os.path.join(self.root, SALT_NAME), "rb", buffering=0) as file:
-                return decode(file.read())[0].strip()
+            text, _ = decode((self.root / SALT_NAME).read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return ""
+        return text.strip()
 
     def place(self, day: date) -> Path:
-        """Where `day` is written. While there is no salt, that is under the one that `settle` would make."""
+        """Return where `day` would be written. This changes nothing."""
         return Path(self._hashed(day, self.salt() or self._next_salt) if self._hidden else self._plain(day))
 
     def settle(self, day: date) -> Path:
-        """Like `place`, but makes the salt. The caller holds the diary's lock."""
+        """Return where to write `day`, saving a salt first if one is needed. The caller holds the diary's lock."""
         if not self._hidden:
             return Path(self._plain(day))
-        if not (salt := self.salt()):
+        salt = self.salt()
+        if not salt:
             salt = self._next_salt
             replace_file(self.root / SALT_NAME, f"{salt}\n".encode(), PRIVATE_FILE)
         return Path(self._hashed(day, salt))
 
     def expected(self, day: date) -> list[str]:
-        """The day's place in each layout."""
-        with suppress(OSError):  # Days are found without the salt, too.
-            if salt := self.salt():
-                return [self._plain(day), self._hashed(day, salt)]
-        return [self._plain(day)]
+        """Return the day's plain place, and its hashed one if there is a salt."""
+        salt = self._salt_if_readable()
+        return [self._plain(day), self._hashed(day, salt)] if salt else [self._plain(day)]
 
     def has_page(self, day: date) -> bool:
-        """For the hook, so it looks through every folder only on a sign that the page may be under another salt."""
-        self._require_room()
+        """Return whether `day` has a file. The hook asks on every turn, so this seldom looks through every folder."""
+        self._require_usable_root()
         if any(_holds(os.path.dirname(path), day) for path in self.expected(day)):
             return True
-        indexed = latest_dates(self.index)
-        may_be_elsewhere = day.isoformat() in indexed if indexed else not self._finds_days_before(day)
-        return may_be_elsewhere and any(
-            _holds(os.path.join(self.root, top, below), day)
-            for top in names_in(self.root)
-            if len(top) == 4
-            for below in names_in(os.path.join(self.root, top))
-        )
+        return self._may_be_under_another_salt(day) and any(_holds(folder, day) for folder in self._hashed_folders())
 
-    def _require_room(self) -> None:
-        """Refuses if the diary's folder has gone, or something else stands in its place."""
+    def _may_be_under_another_salt(self, day: date) -> bool:
+        if indexed := latest_dates(self.index):
+            return day.isoformat() in indexed
+        salt = self._salt_if_readable()
+        if not salt:
+            return True
+        # If this salt leads to a recent day, it is the one in use.
+        recent = range(max(day.toordinal() - _DAYS_TO_TEST_THE_SALT, 1), day.toordinal())
+        return not any(os.path.exists(self._hashed(date.fromordinal(each), salt)) for each in recent)
+
+    def _hashed_folders(self) -> list[str]:
+        tops = [os.path.join(self.root, name) for name in names_in(self.root) if len(name) == _TOP_DIGITS]
+        return [os.path.join(top, name) for top in tops for name in names_in(top)]
+
+    def _salt_if_readable(self) -> str:
+        try:
+            return self.salt()
+        except OSError:  # Days are found without it too, and `doctor` reports it.
+            return ""
+
+    def _require_usable_root(self) -> None:
+        """Refuse if the diary's folder has gone, or something else stands in its place."""
         if os.path.lexists(self.root) and not os.path.isdir(self.root):
             raise Refusal(Problem("diary_not_a_folder"), kind="broken")
         require_in_place(self.root)
 
-    def _finds_days_before(self, day: date) -> bool:
-        """Whether the present salt leads to any of them."""
-        earlier = range(max(day.toordinal() - _DAYS_THAT_VOUCH_FOR_A_SALT, 1), day.toordinal())
-        return any(os.path.exists(path) for each in earlier for path in self.expected(date.fromordinal(each))[1:])
-
     def _plain(self, day: date) -> str:
-        return os.path.join(self.root, day.isoformat()[:7], f"{day}.md")
+        return os.path.join(self.root, f"{day.year:04}-{day.month:02}", f"{day}.md")
 
     def _hashed(self, day: date, salt: str) -> str:
         digits = digest(f"{salt}|{day}")
-        return os.path.join(self.root, digits[:4], digits[4:10], f"{day}.md")
+        return os.path.join(self.root, digits[:_TOP_DIGITS], digits[_TOP_DIGITS:_ALL_DIGITS], f"{day}.md")
 
 
 def _holds(folder: str, day: date) -> bool:

@@ -14,6 +14,7 @@ SENTENCES = {
     "page_unreadable": phrase("The diary's page for {day} can't be read ({cause}). Check its permissions."),
     "page_not_utf8": phrase("The page for {day} has bytes that are not UTF-8 and show as \ufffd. Save it as UTF-8."),
     "page_full": phrase("{day} has reached the limit of {most:,} entries in one day."),
+    "day_to_come": phrase("{day} has not begun, so it can't have an entry yet."),
     "nothing_to_amend": phrase(
         "Nothing was written on {day}, so there is nothing to amend. Use inner_write for today."
     ),

@@ -1,14 +1,18 @@
 import json
 import re
 import stat
-from datetime import timedelta
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from support import SALT, needs_links, needs_modes
+from inner_life.server.character import Character
+from inner_life.server.settings import load_settings
+from inner_life.storage.clock import Clock
+from inner_life.storage.problems import Refusal
+from support import SALT, ZONE, needs_links, needs_modes
 
 CLEAN = (
     "# 2026-10-01\n\n## 08:40 · diary · sleepy · #harbour #雾\n\nThe ferry was late.\n\nI counted gulls.\n\n"
@@ -80,10 +84,47 @@ def test_any_text_comes_back_as_one_entry(home):
     check()
 
 
-def test_a_long_body_is_cut_between_characters(home):
+def test_a_long_body_is_cut_between_characters_and_goes_on(home):
     client = home.open(max_bytes=10)
     receipt = client.call("inner_write", text="灯笼灯笼灯笼")
-    assert (receipt["truncated"], receipt["bytes"], receipt["chars"], client.texts()) == (True, 9, 3, ["灯笼灯"])
+    assert (receipt["truncated"], receipt["bytes"], receipt["chars"], receipt["entries"]) == (True, 9, 3, 2)
+    assert client.texts() == ["灯笼灯", "笼灯笼"]
+
+
+@pytest.mark.parametrize("tool", ["inner_write", "inner_amend"])
+@pytest.mark.parametrize("text", ["灯" * 2699 + "尾", "🏮" * 5000 + "尾", "x" * 8000 + "## 12:30 尾"], ids=len)
+def test_no_part_of_a_long_text_is_lost(home, tool, text):
+    client = home.open()
+    assert "entries" not in client.call("inner_write", text="short")
+    assert "Nothing was lost" in client.call(tool, text=text)["hint"]
+    pieces = client.texts()[1:]
+    assert "".join(pieces).removeprefix("〔correction〕\n\n") == text
+    assert max(len(piece.encode()) for piece in pieces) <= 8000
+    assert len((home.diary / ".index.jsonl").read_bytes().splitlines()) == len(pieces) + 1
+    assert len(client.snippets("尾")) == 1
+
+
+def test_a_text_that_would_overfill_the_day_is_refused_whole(home):
+    client = home.open(max_bytes=4)
+    assert "10,000 entries" in client.refused("inner_write", text="x" * 40_001)
+    assert client.texts() == []
+
+
+def test_an_entry_can_be_filed_under_an_earlier_day_and_the_last_ones_read(home):
+    home.put_entries("2026-10-01", "first", "second")
+    client = home.open()
+    client.call("inner_write", text="today")
+    settings = load_settings({"workspace": str(home.workspace), "dir": str(home.diary)})
+    diary = Character(settings, Clock(ZONE, lambda: home.now)).diary
+    yesterday = date(2026, 10, 13)
+    diary.write("late", kind="diary", mood="", tags=[], day=yesterday)
+    assert [(each["at"], each["text"]) for each in client.call("inner_read", date="yesterday")["entries"]] == [
+        ("23:59", "late")
+    ]
+    assert [each.entry.text for each in diary.last_entries(2)] == ["late", "today"]
+    assert [each.entry.text for each in diary.last_entries(2, until=yesterday)] == ["second", "late"]
+    with pytest.raises(Refusal):
+        diary.write("soon", kind="diary", mood="", tags=[], day=date(2026, 10, 15))
 
 
 @pytest.mark.parametrize(
