@@ -19,7 +19,7 @@ from inner_life.storage.text import digest
 # Korean has spaces, but its particles attach to the word.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
-_WITHIN_A_WORD = r"[\p{M}\u00ad\u200c\u200d]"
+_WITHIN_A_WORD = r"[\p{M}\u00ad\u200b-\u200d]"
 _SYMBOL = r"[[\p{S}#@&%＃＠＆％]--[~`>]]"
 _GROUPED_NUMBER = r"\d{1,3}(?:,\d{3})+\b"
 _WORD = regex.compile(
@@ -33,6 +33,7 @@ _END_OF_SENTENCE = re.compile(r"[.!?]\s")
 _END_OF_CLAUSE = re.compile(r"[，。！？；：、,.!?;:]")
 _LONGEST_ABBREVIATION = len("Prof")
 _TOO_LONG_FOR_CHANCE = 5
+"""Letters of a word, or words of a phrase."""
 
 
 class Span(NamedTuple):
@@ -56,17 +57,11 @@ class Words:
         return [Span(*match.span()) for match in self._matches[first:end]]
 
     def has_a_break(self, first: int = 0, end: int | None = None) -> bool:
-        """Return whether these words run over the end of a paragraph, a list item, a sentence or a Chinese clause."""
-        for before, after in pairwise(self._matches[first:end]):
-            gap = self._text[before.end() : after.start()]
-            if _NEW_BLOCK.search(gap):
-                return True
-            if regex.match(_UNSPACED, before[0]):
-                if _END_OF_CLAUSE.search(gap):
-                    return True
-            elif len(before[0]) > _LONGEST_ABBREVIATION and _END_OF_SENTENCE.search(gap):
-                return True
-        return False
+        """Return whether anything between these words says that they don't belong together."""
+        return any(
+            _is_break(before[0], self._text[before.end() : after.start()], after[0])
+            for before, after in pairwise(self._matches[first:end])
+        )
 
 
 class Fingerprint(NamedTuple):
@@ -74,8 +69,8 @@ class Fingerprint(NamedTuple):
 
     length: int
     """In words."""
-    has_a_break: bool
-    """Only then may it be found across one: 张伟 is not in 主张，伟大."""
+    crosses_breaks: bool
+    """True if it is long, or has a break itself. 张伟 is not in 主张，伟大."""
     hint: str
     """One byte of a digest of its first word, which rules out most places at little cost."""
     salt: str
@@ -86,7 +81,7 @@ class Fingerprint(NamedTuple):
         salt = os.urandom(16).hex()
         return cls(
             length=len(words.folded),
-            has_a_break=words.has_a_break(),
+            crosses_breaks=len(words.folded) >= _TOO_LONG_FOR_CHANCE or words.has_a_break(),
             hint=_hint(words.folded[0]),
             salt=salt,
             digest=_salted_digest(salt, words.folded),
@@ -100,7 +95,7 @@ class Fingerprint(NamedTuple):
                 continue
             end = first + self.length
             is_same = _salted_digest(self.salt, words.folded[first:end]) == self.digest
-            if is_same and (self.has_a_break or not words.has_a_break(first, end)):
+            if is_same and (self.crosses_breaks or not words.has_a_break(first, end)):
                 found.append(words.spans(first, end))
                 end_of_last = end
         return found
@@ -137,6 +132,19 @@ class Phrase:
         """Rule out most files without splitting them into words."""
         folded = unify(fold(text)).replace(",", "")
         return all(word in folded for word in self._words)
+
+
+def _is_break(before: str, gap: str, after: str) -> bool:
+    """Return whether the gap between two words ends a paragraph, an item, a sentence, a clause or a Korean word."""
+    if not gap:
+        return False
+    if _NEW_BLOCK.search(gap):
+        return True
+    if regex.match(r"\p{Hangul}", before) and regex.match(r"\p{Hangul}", after):
+        return True
+    if regex.match(_UNSPACED, before) and regex.match(_UNSPACED, after):
+        return bool(_END_OF_CLAUSE.search(gap))
+    return len(before) > _LONGEST_ABBREVIATION and bool(_END_OF_SENTENCE.search(gap))
 
 
 @lru_cache(maxsize=50_000)

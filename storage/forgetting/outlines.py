@@ -94,13 +94,12 @@ class NotesOutline(_HeadedOutline):
         before = self.text[line.start : word.start]
         if not _OPENING_BRACKET.search(before):
             return False
-        after = self.text[word.end : line.end].rstrip()
-        return _meaning_of_marks(before + self.text[word.start : word.end] + after) != _meaning_of_marks(
-            before + BLANK + after
-        )
+        as_it_is = self.text[line.start : line.end]
+        blanked = before + BLANK + self.text[word.end : line.end]
+        return _meaning_of_marks(as_it_is) != _meaning_of_marks(blanked)
 
 
 def _meaning_of_marks(line: str) -> object:
     """Return what a line's marks say, but for the words of its cues, which are text like any other."""
-    _, marks = split_marks(line)
+    _, marks = split_marks(line.rstrip())
     return marks.noted, marks.pinned, marks.due, marks.yearly, bool(marks.cues)

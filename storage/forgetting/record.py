@@ -71,7 +71,7 @@ class ForgottenTexts:
 def _from_json(row: dict[str, str]) -> _Forgotten:
     fingerprint = Fingerprint(
         length=int(row["length"]),
-        has_a_break=bool(row["has_a_break"]),
+        crosses_breaks=bool(row["crosses_breaks"]),
         hint=row["hint"],
         salt=str(row["salt"]),
         digest=row["digest"],

@@ -107,7 +107,9 @@ def forget(home, text, *flags, **options):
         ("张伟", "和張偉吃饭。主张，伟大", "和███吃饭。主张，伟大"),
         ("張偉", "张伟来了", "███来了"),
         ("さくら", "サクラとｻｸﾗ", "███と███"),
-        ("민수", "민수가", "███가"),
+        ("민수", "민수가 국민 수준", "███가 국민 수준"),
+        ("我有病 别告诉她", "我有病，别告诉她", "███"),
+        ("张伟 138", "张伟：138", "███"),
         ("Dr Keller.", "Dr. Keller came", "███ came"),
         ("12500", "Owes 12,500 or 125000", "Owes ███ or 125000"),
         ("Marta Keller", "Marta\n- Keller", "Marta\n- Keller"),
@@ -213,3 +215,32 @@ def test_with_no_room_to_write_it_says_where_the_text_still_stands(home):
     shown = forget(home, "gregor", status=1, through=["prlimit", "--fsize=0"])
     assert ("MEMORY.md:1" in shown.partition("NOT be erased")[2], "nowhere" in shown) == (True, False)
     assert path.read_bytes() == b"- Gregor\n"
+
+
+def import_chats(home, *texts):
+    """Import a Claude export of one chat, which is named for Zoë."""
+    messages = [
+        {"sender": "human", "created_at": f"2026-09-01T09:0{minute}:00Z", "text": text}
+        for minute, text in enumerate(texts)
+    ]
+    export = home.root.parent / "conversations.json"
+    export.write_text(json.dumps([{"uuid": "1", "name": "Zoë Quill's party", "chat_messages": messages}]), "utf-8")
+    home.run("import", export, "--user", "Sam")
+    export.unlink()
+
+
+@pytest.mark.parametrize(("flags", "kept"), [((), ["Sam: ███ came.", "Sam: ███ left."]), (("--whole",), [])])
+def test_it_does_not_return_at_the_next_import(home, flags, kept):
+    import_chats(home, "Zoe Quill came.")
+    forget(home, "zoe quill", *flags)
+    import_chats(home, "Zoe Quill came.", "ZOË-QUILL left.", "Zoe stayed.")
+    assert home.traces("quill") == []
+    client = home.open()
+    assert client.snippets("came", "recall") + client.snippets("left", "recall") == kept
+    assert client.snippets("stayed", "recall") == ["Sam: Zoe stayed."]
+
+
+def test_a_damaged_record_is_reported_and_not_overwritten(home):
+    path = home.put("openclaw/memory/.forgotten/digests.json", "[{")
+    assert "digests.json is damaged" in home.run("forget", "Ann", "--yes", status=1).stderr
+    assert path.read_bytes() == b"[{"
