@@ -2,12 +2,13 @@
 
 from argparse import ArgumentParser, Namespace
 
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.cli.console import command_settings, progress_bar, require_diary, warn
-from inner_life.server.forgetting.erase import erase, find
 from inner_life.server.forgetting.places import Findings, Place
 from inner_life.server.language import listed, phrase, run_on, tr, tr_count
 from inner_life.server.language.problems import first_sentences
+from inner_life.server.operations.erase import erase, find
 
 _STORES = {"diary": phrase("diary"), "life": phrase("life"), "memory": phrase("memory"), "persona": phrase("persona")}
 _MOST_LONGER_WORDS = 10
@@ -26,7 +27,7 @@ def run(arguments: Namespace) -> int:
     require_diary(character)
     operation = erase if arguments.yes else find
     with progress_bar(tr("Searching")) as progress:
-        findings = operation(character, arguments.text, progress, whole=arguments.whole)
+        findings = operation(Caller(character, "owner", progress), arguments.text, whole=arguments.whole)
 
     _show(findings.places)
     if findings.places and arguments.yes:

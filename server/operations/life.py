@@ -1,7 +1,7 @@
 """Narrating the character's days, and reacting to them."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from inner_life.server.caller import Caller
@@ -32,8 +32,18 @@ def react(
     return caller.character.life.react(one_line(event_id), reaction, day, done=done)
 
 
+@operation(needs="react")
+def add_plan(caller: Caller, text: str, said_at: datetime) -> str:
+    """Keep what the character said that it would do as an open intention, and return its id. It is safe to repeat.
+
+    An event closes it by naming that id in `follows`, and so does `react` with `done`.
+    """
+    return caller.character.life.add_plan(text, said_at)
+
+
 @operation(needs="narrate")
 def brief_narrator(caller: Caller) -> NarratorBrief:
+    """Return the story so far, for whoever writes the next days."""
     life = caller.character.life
     history = life.history()
     window = life.window(24)
@@ -50,4 +60,5 @@ def narrate(caller: Caller, day: date, events: Sequence[Mapping[str, Any]], summ
 
 @operation(needs="narrate")
 def remove_event(caller: Caller, event_id: str, day: date | None = None) -> Event:
+    """Take out an event that was written by mistake. Its file keeps it aside."""
     return caller.character.life.remove_event(one_line(event_id), day)

@@ -1,12 +1,15 @@
 """Takes text that is gone from the files out of everything that was derived from them."""
 
 import os
+import sqlite3
 from pathlib import Path
 
 from inner_life.server.character import Character
 from inner_life.storage.diary.layout import INDEX_NAME
 from inner_life.storage.files.conflicts import is_copy_of
 from inner_life.storage.files.durable import TEMPORARY_SUFFIX, locked
+from inner_life.storage.log import log_failure
+from inner_life.storage.search.erasing import discard_caches
 
 
 def clear_traces(character: Character) -> None:
@@ -15,9 +18,15 @@ def clear_traces(character: Character) -> None:
     diary = character.diary
     if not diary.root.is_dir():  # The caches are in there too.
         return
-    diary.rebuild_plugin_index()
-    diary.index.erase_traces()
-    character.recall_index.erase_traces()
+    try:
+        diary.index.erase_traces()
+        character.recall_index.erase_traces()
+        diary.rebuild_plugin_index()
+    except (OSError, sqlite3.Error) as error:
+        # Deleting needs no room on a full disk, and all of these are made again when they are next needed.
+        log_failure("Could not clear the caches in place", error)
+        discard_caches(diary.cache_folder)
+        (diary.root / INDEX_NAME).unlink(missing_ok=True)
 
 
 def remove_leftovers(character: Character) -> None:

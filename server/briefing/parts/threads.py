@@ -1,6 +1,7 @@
 """What carries over from before the window: milestones, open intentions, and days that are missing or were changed."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from inner_life.server.briefing.budget import latest_that_fit
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft
@@ -8,28 +9,38 @@ from inner_life.server.briefing.parts.life import life_heading
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr, tr_count, with_aside
 from inner_life.server.language.dates import age
+from inner_life.storage.clock import Clock
 from inner_life.storage.life.events import Event
 from inner_life.storage.text import byte_size, one_line
 
-_MOST_MILESTONES, _MOST_INTENTIONS = 5, 10
+_MOST_MILESTONES = 5
+_MOST_INTENTIONS = 10
+_MOST_REMOVED = 10
+
+
+class _Item(NamedTuple):
+    event: Event
+    line: str
 
 
 def _milestones(request: BriefingRequest, heard: Digests) -> Draft | None:
+    """List the milestones that this conversation hasn't heard of, at its start and on each new day."""
     if request.is_news and not request.is_new_day:
         return None
     known = {*request.given(), *(event.key() for event in request.window.events)}
-    latest = request.character.life.milestones(request.window, _MOST_MILESTONES)
+    milestones = request.character.life.milestones(request.window, _MOST_MILESTONES)
+    unknown = [event for event in milestones if event.key() not in known]
+    unknown.sort(key=lambda event: event.importance)
+    items = [_Item(event, _milestone_line(event, request.clock)) for event in unknown]
+    title = tr("Milestones, which still shape your life:")
+    return _list_of(items, request, title=title, count=len(items), more=_more_milestones)
 
-    def item(event: Event) -> str:
-        day = request.clock.local(event.time).date()
-        impact = f" {one_line(event.impact, 240)}" if event.impact else ""
-        when = with_aside(day, age(day, request.clock.today()))
-        return "- " + labelled(when, f"**{one_line(event.title, 100)}**{impact}")
 
-    items = [(event, item(event)) for event in latest if event.key() not in known]
-    return _list_of(
-        items, request, title=tr("Milestones, which still shape your life:"), count=len(items), more=_more_milestones
-    )
+def _milestone_line(event: Event, clock: Clock) -> str:
+    day = clock.local(event.time).date()
+    impact = f" {one_line(event.impact, 240)}" if event.impact else ""
+    when = with_aside(day, age(day, clock.today()))
+    return "- " + labelled(when, f"**{one_line(event.title, 100)}**{impact}")
 
 
 def _more_milestones(count: int) -> str:
@@ -37,24 +48,21 @@ def _more_milestones(count: int) -> str:
 
 
 def _intentions(request: BriefingRequest, heard: Digests) -> Draft | None:
-    def item(event: Event) -> str:
-        return "- " + tr(
-            "{action} ({age}, after “{title}” [{id}])",
-            action=one_line(event.react["action"], 200),
-            age=age(request.clock.local(event.time).date(), request.clock.today()),
-            title=one_line(event.title, 60),
-            id=event.id,
-        )
+    if request.is_news:
+        return None
+    intentions = request.window.intentions
+    items = [_Item(event, _intention_line(event, request.clock)) for event in intentions[-_MOST_INTENTIONS:]]
+    title = tr("Open intentions, things you meant to do:")
+    return _list_of(items, request, title=title, count=len(intentions), more=_more_intentions)
 
-    intentions = [] if request.is_news else request.window.intentions
-    items = [(event, item(event)) for event in intentions[-_MOST_INTENTIONS:]]
-    return _list_of(
-        items,
-        request,
-        title=tr("Open intentions, things you meant to do:"),
-        count=len(intentions),
-        more=_more_intentions,
-    )
+
+def _intention_line(event: Event, clock: Clock) -> str:
+    action = one_line(event.react["action"], 200)
+    when = age(clock.local(event.time).date(), clock.today())
+    if event.is_plan:
+        return "- " + tr("{action} ({age}, you said that you would [{id}])", action=action, age=when, id=event.id)
+    title = one_line(event.title, 60)
+    return "- " + tr("{action} ({age}, after “{title}” [{id}])", action=action, age=when, title=title, id=event.id)
 
 
 def _more_intentions(count: int) -> str:
@@ -62,46 +70,44 @@ def _more_intentions(count: int) -> str:
 
 
 def _list_of(
-    items: list[tuple[Event, str]], request: BriefingRequest, *, title: str, count: int, more: Callable[[int], str]
+    items: list[_Item], request: BriefingRequest, *, title: str, count: int, more: Callable[[int], str]
 ) -> Draft | None:
-    """The latest that fit, out of `count`."""
+    """Draft a list in order of time. When room is short, the first `items` give way, and `more` counts the missing."""
 
-    def listing(chosen: list[tuple[Event, str]]) -> str:
-        text = "\n".join([title, *(line for _, line in chosen)])
+    def listing(chosen: list[_Item]) -> str:
+        lines = [item.line for item in sorted(chosen, key=lambda item: item.event.time)]
+        text = "\n".join([title, *lines])
         return f"{text}\n\n{more(count - len(chosen))}" if count > len(chosen) else text
 
     def render(room: int) -> Shown:
         chosen = items
         if byte_size(listing(items)) > room:
-            chosen = latest_that_fit(items, room - byte_size(listing([])), lambda item: byte_size(item[1]) + 1)
-        return Shown(listing(chosen), {}, given=[event.key() for event, _ in chosen])
+            chosen = latest_that_fit(items, room - byte_size(listing([])), lambda item: byte_size(item.line) + 1)
+        return Shown(listing(chosen), {}, given=[item.event.key() for item in chosen])
 
     return Draft(render, heading=life_heading(request), in_items=True) if items else None
 
 
 def _removed(request: BriefingRequest, heard: Digests) -> Draft | None:
-    """Only to a conversation that was told of the event."""
-    if not (request.is_news and (untold := [event for event in request.window.removed if event.key() not in heard])):
+    """Tell a conversation, once, that an event which it was given has been taken out."""
+    untold = [event for event in request.window.removed if event.key() not in heard]
+    if not (request.is_news and untold):
         return None
     given = request.given()
-    if not (told := [event for event in untold if event.key() in given][:_MOST_INTENTIONS]):
+    events = [event for event in untold if event.key() in given][:_MOST_REMOVED]
+    if not events:
         return None
-    lines = (
-        tr(
-            "The event of {time:%Y-%m-%d %H:%M} was taken out: it never happened.",
-            time=request.clock.local(event.time),
-        )
-        for event in told
-    )
-    return sentence_draft(
-        "\n".join(lines), digests=heard | {event.key(): "" for event in told}, heading=life_heading(request)
-    )
+    times = [request.clock.local(event.time) for event in events]
+    lines = [tr("The event of {time:%Y-%m-%d %H:%M} was taken out: it never happened.", time=time) for time in times]
+    digests = heard | {event.key(): "" for event in events}
+    return sentence_draft("\n".join(lines), digests=digests, heading=life_heading(request))
 
 
 def _missing_days(request: BriefingRequest, heard: Digests) -> Draft | None:
     if not (request.is_new_day and request.character.has("world")):
         return None
-    if (latest := request.window.latest) and request.clock.local(latest).date() >= request.clock.today():
+    latest = request.window.latest
+    if latest and request.clock.local(latest).date() >= request.clock.today():
         return None
     text = tr("Your life isn't written up to today. Call world_brief, and narrate the time that has passed.")
     return sentence_draft(text, heading=life_heading(request))

@@ -52,10 +52,12 @@ def _context(caller: Caller, given: models.Context) -> InMarkdown:
 
 
 def _react(caller: Caller, given: models.React) -> models.Reacted:
-    fields = {name: text for name in REACTION_FIELDS if (text := getattr(given, name).strip())}
+    texts = {name: getattr(given, name).strip() for name in REACTION_FIELDS}
+    fields = {name: text for name, text in texts.items() if text}
     day = caller.character.clock.parse_day(given.date) if given.date else None
     event = react(caller, given.event_id, fields, day=day, done=given.done)
-    message = tr("Recorded: {fields}.", fields=listed([*fields, *([] if given.done is None else ["done"])]))
+    recorded = list(fields) if given.done is None else [*fields, "done"]
+    message = tr("Recorded: {fields}.", fields=listed(recorded))
     return models.Reacted(success=True, event_id=event.id, event_title=event.title, message=message)
 
 
@@ -73,7 +75,7 @@ TOOLS = (
         name="life_react",
         description=phrase(
             "Record how you took an event of your life. Give feeling, thought, action or done; "
-            "each replaces an earlier one."
+            "each updates an earlier one."
         ),
         arguments=models.React,
         result=models.Reacted,
@@ -81,6 +83,5 @@ TOOLS = (
         needs="react",
         read_only=False,
         idempotent=False,
-        destructive=True,
     ),
 )

@@ -212,9 +212,15 @@ def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(home):
 @pytest.mark.skipif(sys.platform != "linux", reason="Wine has no limit on the size of a file")
 def test_with_no_room_to_write_it_says_where_the_text_still_stands(home):
     path = home.put("openclaw/MEMORY.md", "- Gregor\n")
+    client = home.open()
+    client.call("inner_write", text="Gregor")
+    assert len(client.snippets("gregor", "recall")) == 2
     shown = forget(home, "gregor", status=1, through=["prlimit", "--fsize=0"])
     assert ("MEMORY.md:1" in shown.partition("NOT be erased")[2], "nowhere" in shown) == (True, False)
     assert path.read_bytes() == b"- Gregor\n"
+    assert {path.suffix for path in home.traces("gregor")} == {".md"}
+    forget(home, "gregor")
+    assert (home.traces("gregor"), client.texts()) == ([], ["███"])
 
 
 def import_chats(home, *texts):

@@ -27,6 +27,17 @@ def test_milestones(home):
     assert "IMPACT 21" in briefing
 
 
+def test_importance_counts_before_recency(home):
+    home.happen("wedding", DAY * 400, importance=5, impact="x" * 200)
+    for number in range(25):
+        home.happen(f"fair{number}", DAY * 2 + number, importance=4, impact="x" * 200)
+    for budget in (11_000, 1200):
+        briefing = home.open(budget=budget).text("wake_up")
+        assert ("of wedding" in briefing, briefing.count("of fair") <= 4) == (True, True)
+    for budget in (11_000, 4000):
+        assert home.open(budget=budget).call("world_brief")["milestones"][0]["eventId"] == "wedding"
+
+
 def test_an_old_milestone_written_or_changed_later_is_found(home):
     for days in range(2, 420):
         home.happen(f"e{days}", DAY * days, importance=1)

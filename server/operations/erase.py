@@ -2,37 +2,40 @@
 
 import sqlite3
 
-from inner_life.server.character import Character
-from inner_life.server.doctor.repair import rebuild
+from inner_life.server.caller import Caller
 from inner_life.server.forgetting.contents import ContentSearch
 from inner_life.server.forgetting.names import search_names
 from inner_life.server.forgetting.places import Findings
 from inner_life.server.inventory import take_inventory
 from inner_life.server.language import tr
 from inner_life.server.language.problems import explain
+from inner_life.server.operations.operation import operation
+from inner_life.server.operations.traces import clear_traces
 from inner_life.storage.forgetting.matching import Phrase
 from inner_life.storage.forgetting.record import ForgottenTexts
 from inner_life.storage.problems import Refusal
-from inner_life.storage.search.documents import Progress
 from inner_life.storage.text import BLANK
 
 _LONGEST_TEXT = 2000
 
 
-def find(character: Character, text: str, progress: Progress, *, whole: bool = False) -> Findings:
+@operation(needs="erase")
+def find(caller: Caller, text: str, *, whole: bool = False) -> Findings:
     """Return what `erase` would erase, and change nothing."""
-    return _search(character, _phrase(text), progress, whole=whole, erase=False)
+    return _search(caller, _phrase(text), whole=whole, erase=False)
 
 
-def erase(character: Character, text: str, progress: Progress, *, whole: bool = False) -> Findings:
+@operation(needs="erase")
+def erase(caller: Caller, text: str, *, whole: bool = False) -> Findings:
     """Blank a text, or with `whole` take out each entry, note, message and event that holds it.
 
     One failure stops no other step. The text is gone only if the findings have no problems.
     """
+    character = caller.character
     phrase = _phrase(text)
-    findings = _search(character, phrase, progress, whole=whole, erase=True)
+    findings = _search(caller, phrase, whole=whole, erase=True)
     try:
-        rebuild(character, progress)  # Even if it stands nowhere now: it may have been deleted by hand.
+        clear_traces(character)  # Even if it stands nowhere now: it may have been deleted by hand.
     except (OSError, sqlite3.Error, Refusal) as error:
         findings.problems.append(tr("The caches may still hold it: {problem}", problem=explain(error)))
     # A new persona folder would hide one at the workspace's root.
@@ -50,12 +53,13 @@ def _phrase(text: str) -> Phrase:
     return Phrase(text)
 
 
-def _search(character: Character, phrase: Phrase, progress: Progress, *, whole: bool, erase: bool) -> Findings:
+def _search(caller: Caller, phrase: Phrase, *, whole: bool, erase: bool) -> Findings:
+    character = caller.character
     findings = Findings()
     members = take_inventory(character, findings.problems)
     contents = ContentSearch(character, phrase, findings, whole=whole)
     for done, member in enumerate(members, 1):
-        progress(done, len(members))
+        caller.progress(done, len(members))
         contents.search(member, erase=erase)
     # With `whole`, a file's name is what marks its notes. It must last until they are gone.
     search_names(character, phrase, findings, erase=erase and not (whole and findings.failed))
