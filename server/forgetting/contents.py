@@ -13,9 +13,10 @@ from inner_life.storage.files.durable import locked
 from inner_life.storage.files.rewriting import replace_if_unchanged
 from inner_life.storage.forgetting import record
 from inner_life.storage.forgetting.blanking import Blanked, Outline, blank
+from inner_life.storage.forgetting.in_diary import DiaryOutline
 from inner_life.storage.forgetting.in_json import blank_events, blank_json
+from inner_life.storage.forgetting.in_memory import ChatOutline, NotesOutline
 from inner_life.storage.forgetting.matching import Phrase
-from inner_life.storage.forgetting.outlines import ChatOutline, DiaryOutline, NotesOutline
 from inner_life.storage.memory.files import CHATS_FOLDER
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import encodable
@@ -32,6 +33,7 @@ class ContentSearch:
         self._workspace = character.workspace
         self._memory_tops = character.memory.owned_files().tops
         self._memory_folder = character.memory.folder()
+        self._max_entry_bytes = character.settings.max_bytes
         self._phrase = phrase
         self._findings = findings
         self._whole = whole
@@ -104,7 +106,7 @@ class ContentSearch:
             return blank_json(text, phrase, whole=whole, is_bookkeeping=self._is_under(path, _BOOKKEEPING_FOLDER))
         outline: Outline
         if store == "diary":
-            outline = DiaryOutline(text)
+            outline = DiaryOutline(text, max_bytes=self._max_entry_bytes)
         elif store == "persona":
             outline = Outline(text)
         elif any(self._is_under(path, folder) for folder in _CHAT_FOLDERS):

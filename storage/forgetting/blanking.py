@@ -8,6 +8,7 @@ from typing import NamedTuple
 from inner_life.storage.forgetting.matching import Occurrence, Phrase, Span, Words
 from inner_life.storage.text import BLANK, encodable, one_line
 
+LINE_START = r"(?m)^\ufeff?"
 _CHARACTERS_AROUND = 30
 _LONGEST_EXCERPT = 100
 
@@ -31,6 +32,9 @@ class Outline:
     def __init__(self, text: str) -> None:
         self.text = text
 
+    def find(self, phrase: Phrase) -> list[Occurrence]:
+        return phrase.find(self.text)
+
     def is_structure(self, word: Span) -> bool:
         """Return whether the file needs this word, as it does a header's time."""
         return False
@@ -46,7 +50,7 @@ def blank(outline: Outline, phrase: Phrase, *, whole: bool) -> Blanked:
     With `whole`, take out each piece that holds it. Where it stands outside any piece, as in a title, blank its line.
     """
     text = outline.text
-    occurrences = phrase.find(text)
+    occurrences = outline.find(phrase)
     erasable = [words for words in occurrences if not all(map(outline.is_structure, words))]
     left = len(occurrences) - len(erasable)
     pieces: list[Span] = []
@@ -65,6 +69,10 @@ def blank(outline: Outline, phrase: Phrase, *, whole: bool) -> Blanked:
     line_ends = [match.start() for match in re.finditer("\n", text)]
     excerpts = [Excerpt(bisect_left(line_ends, start) + 1, encodable(excerpt)) for start, excerpt in sorted(shown)]
     return Blanked(_edited(text, edits), excerpts, left)
+
+
+def spans_of(pattern: str, text: str) -> list[Span]:
+    return [Span(*match.span()) for match in re.finditer(pattern, text)]
 
 
 def starts_within(word: Span, spans: list[Span]) -> bool:

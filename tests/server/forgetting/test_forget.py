@@ -198,6 +198,18 @@ def test_whole_takes_out_all_that_holds_it_and_no_more(home, line_end):
     assert [event["id"] for event in client.call("life_context")["events"]] == ["stays"]
 
 
+@pytest.mark.parametrize(("head", "tail"), [("Marta Kel", "ler"), ("Marta", "Keller"), ("张", "伟")])
+def test_a_long_diary_entry_counts_as_one_though_it_was_cut(home, head, tail):
+    filler = "so " * 2660
+    asked = "张伟" if head == "张" else "Marta Keller"
+    client = home.open()
+    home.put_entries("2026-10-01", filler + head, f"{tail} has a SECRET.", "Another.")
+    forget(home, asked)
+    assert client.texts("2026-10-01") == [f"{filler}███", "███ has a SECRET.", "Another."]
+    forget(home, "secret", "--whole")
+    assert client.texts("2026-10-01") == ["Another."]
+
+
 @needs_modes
 def test_a_file_that_cannot_be_written_is_named_and_costs_no_other(home):
     home.put("openclaw/MEMORY.md", "- Gregor\n")

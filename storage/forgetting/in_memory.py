@@ -1,46 +1,18 @@
-"""The structure and the pieces of each kind of Markdown file: diary pages, notes and chats. Pure."""
+"""The structure and the pieces of the Markdown files of memory: notes and chats. Pure."""
 
 import re
 from itertools import pairwise
 
-from inner_life.storage.diary.format import KINDS
-from inner_life.storage.forgetting.blanking import Outline, holds_any, line_around, starts_within
+from inner_life.storage.forgetting.blanking import LINE_START, Outline, holds_any, line_around, spans_of, starts_within
 from inner_life.storage.forgetting.matching import Span
 from inner_life.storage.memory.marks import split_marks
 from inner_life.storage.memory.notes import parse_notes
 from inner_life.storage.text import BLANK
 
-_LINE_START = r"(?m)^\ufeff?"
-_DIARY_TIME = r"\d\d?[:：]\d\d(?::\d\d)?(?i:[ \t]?[ap]m\b)?"
-_DIARY_HEADER = rf"(?:##[ \t]+{_DIARY_TIME}(?i: · (?:{'|'.join(KINDS)})\b)?|\*\*[ \t]*{_DIARY_TIME}[ \t]*\*\*)"
-_DIARY_TITLE = r"# [\d./年月日-]+(?=\r?$)"
 _HEADING_AND_ITS_DATE = r"#{1,6} (?:(?:replaced )?\d{4}-\d\d(?:-\d\d)?(?: \d\d:\d\d)?(?= ·|\r?$))?"
 _ID_COMMENT = r"<!-- [0-9a-f]{16}[^<>\n]{0,100}-->"
 _CHAT_HEADING = r"#{1,3}(?: .*)?$"
 _OPENING_BRACKET = re.compile(r"[(（\[【]")
-
-
-def _spans_of(pattern: str, text: str) -> list[Span]:
-    return [Span(*match.span()) for match in re.finditer(pattern, text)]
-
-
-class DiaryOutline(Outline):
-    """A day's page. Its title, and each header's time and kind, are structure."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self._structure = _spans_of(rf"{_LINE_START}(?:{_DIARY_TITLE}|{_DIARY_HEADER})", text)
-
-    def is_structure(self, word: Span) -> bool:
-        return starts_within(word, self._structure)
-
-    def pieces_holding(self, words: list[Span]) -> list[Span]:
-        """Any text between the title and the first header is an entry too."""
-        title = re.match(r"\ufeff?(?:# .*\n\s*)?", self.text)
-        assert title  # All of it is optional.
-        starts = [header.start for header in _spans_of(_LINE_START + _DIARY_HEADER, self.text)]
-        entries = [Span(start, end) for start, end in pairwise([title.end(), *starts, len(self.text)])]
-        return [entry for entry in entries if holds_any(entry, words)]
 
 
 class _HeadedOutline(Outline):
@@ -48,7 +20,7 @@ class _HeadedOutline(Outline):
 
     def __init__(self, text: str) -> None:
         super().__init__(text)
-        self._structure = _spans_of(rf"{_LINE_START}{_HEADING_AND_ITS_DATE}|{_ID_COMMENT}", text)
+        self._structure = spans_of(rf"{LINE_START}{_HEADING_AND_ITS_DATE}|{_ID_COMMENT}", text)
 
     def is_structure(self, word: Span) -> bool:
         return starts_within(word, self._structure)
@@ -57,7 +29,7 @@ class _HeadedOutline(Outline):
 class ChatOutline(_HeadedOutline):
     def pieces_holding(self, words: list[Span]) -> list[Span]:
         """A message's heading is no part of it. That stays, so that the next import knows that the message is here."""
-        headings = [Span(0, 0), *_spans_of(_LINE_START + _CHAT_HEADING, self.text), Span(len(self.text), 0)]
+        headings = [Span(0, 0), *spans_of(LINE_START + _CHAT_HEADING, self.text), Span(len(self.text), 0)]
         messages = []
         for heading, following in pairwise(headings):
             body = self.text[heading.end : following.start]
