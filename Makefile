@@ -1,22 +1,34 @@
 PYTHON ?= python3
 # A folder of question sets, in the format that benchmarks/recall.py describes.
 RETRIEVAL ?=
-# Arguments for pytest, in `make windows`.
+# Arguments for pytest, in `make test`, `quick`, `test-at` and `windows`.
 ARGS ?=
+# When `make test-at` starts.
+AT ?= 2028-02-29T23:59+08:00
 BIN := .venv/bin
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/node/bin:$$PATH"
 # A strict editable install links each file, so it is redone when the list of files changes.
 FILES := $(shell find server schemas storage examples -type f -not -path '*/__pycache__/*' | sort | cksum | cut -d' ' -f1)
 INSTALLED := .venv/installed-$(FILES)
 DEVELOPED := .venv/developed
+# Or each process would compile its modules again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs translations stress bench inspector hosts windows
+.PHONY: demo test quick test-at lint docs translations stress bench inspector hosts windows
 
 demo: $(INSTALLED)
 	$(BIN)/inner-life demo
 
 test: $(INSTALLED) $(DEVELOPED)
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
+
+# The tests that need no other process, with few generated inputs and without the fault suite.
+quick: $(INSTALLED) $(DEVELOPED)
+	QUICK=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
+
+# The tests, and every Python process that they start, at another date and hour.
+test-at: $(INSTALLED) $(DEVELOPED)
+	TEST_AT=$(AT) PYTHONPATH="$(CURDIR)/tests/time_travel" $(BIN)/pytest -q -n 2 -p no:time_machine $(ARGS)
 
 lint: $(INSTALLED) $(DEVELOPED)
 	$(BIN)/ruff check .

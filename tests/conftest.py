@@ -1,4 +1,6 @@
+import gc
 import os
+import subprocess
 from contextlib import ExitStack
 
 import pytest
@@ -8,18 +10,44 @@ from hypothesis import HealthCheck, settings
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("support")
-from support import Home  # noqa: E402
+import forking  # noqa: E402
+
+from support import REAL_TIME, Home  # noqa: E402
 
 STRESS = bool(os.environ.get("STRESS"))
+QUICK = bool(os.environ.get("QUICK"))
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=3000 if STRESS else 150,
+    max_examples=3000 if STRESS else 10 if QUICK else 150,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave the browser and the fault suite out of `make quick`."""
+    if QUICK:
+        slow = [item for item in items if "browser" in item.fixturenames or item.path.parent.name == "faults"]
+        config.hook.pytest_deselected(items=slow)
+        items[:] = [item for item in items if item not in slow]
+
+
+def pytest_collection_finish():
+    gc.freeze()  # What is loaded by now stays, so no collection need look through it again.
+
+
+@pytest.fixture(autouse=QUICK)
+def in_one_process(monkeypatch):
+    """Under `make quick`, skip a test as soon as it starts another process."""
+
+    def skip(*arguments, **options):
+        pytest.skip("starts a process")
+
+    monkeypatch.setattr(forking, "command_line", skip)
+    monkeypatch.setattr(subprocess.Popen, "__init__", skip)
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +61,8 @@ def scratch_user(tmp_path, monkeypatch):
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.setenv(name, str(user))
     monkeypatch.chdir(user)
-    return user
+    yield user
+    os.environ.pop(REAL_TIME, None)
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """Runs the real command at another time: `python moved_clock.py 2026-10-14T12:00+08:00 hook`."""
 
+import shutil
 import sys
+import sysconfig
 from datetime import datetime
 
 from inner_life.server.cli import main
@@ -15,4 +17,5 @@ def move_clock(now):
 
 if __name__ == "__main__":
     move_clock(datetime.fromisoformat(sys.argv.pop(1)))
+    sys.argv[0] = shutil.which("inner-life", path=sysconfig.get_path("scripts"))
     sys.exit(main())

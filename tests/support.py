@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -23,6 +24,8 @@ from inner_life.storage.clock import Clock
 ROOT = Path(__file__).parent.parent
 COMMAND = forking.COMMAND
 ZONE = ZoneInfo("Asia/Shanghai")
+NOON = datetime(2026, 10, 14, 12, 0, tzinfo=ZONE)
+REAL_TIME = "TEST_USES_REAL_TIME"  # A variable that is set for the rest of one test, by `Home.use_real_time`.
 EVERY_TOOLSET = "diary,life,persona,world,memory"
 SALT = "0123456789abcdef" * 2
 SUBAGENT = {"x-codex-turn-metadata": {"thread_source": "subagent"}}
@@ -128,16 +131,23 @@ def connected(server, **options):
 
 
 class Home:
-    """A workspace and a diary. `now` is the clock of in-process servers; other processes use the real one."""
+    """A workspace and a diary. The clock of its servers and commands stands still at `now`.
+
+    An in-process server follows changes to `now`. Another process keeps the time at which it was started.
+    """
 
     def __init__(self, root, exits):
         self.root, self._exits = root, exits
         self.workspace, self.diary = root / "小 wren", root / "the diary"
         self.workspace.mkdir(parents=True)
-        self.now = datetime(2026, 10, 14, 12, 0, tzinfo=ZONE)
+        self.now = NOON
         self.flags = ["--workspace", str(self.workspace), "--dir", str(self.diary), "--timezone", ZONE.key]
 
     def use_real_time(self):
+        """Put this test on the real clock. That is only for a test in which another program starts our command."""
+        while f"{datetime.now(ZONE):%H:%M}" in ("23:58", "23:59", "03:58", "03:59"):
+            time.sleep(1)  # The day is about to turn, by the calendar or for someone who is still up.
+        os.environ[REAL_TIME] = "1"
         self.now = datetime.now(ZONE)
         return self
 
@@ -158,10 +168,10 @@ class Home:
 
     def happen(self, id, hours_ago=1, **fields):
         """Adds an event to its day's file."""
-        time = self.now - timedelta(hours=hours_ago)
-        path = self.workspace / f".life/{time:%y%m%d}/events.json"
+        moment = self.now - timedelta(hours=hours_ago)
+        path = self.workspace / f".life/{moment:%y%m%d}/events.json"
         day = json.loads(path.read_bytes()) if path.exists() else {"events": []}
-        day["events"].append({"id": id, "time": time.isoformat(), "title": f"Title of {id}", **fields})
+        day["events"].append({"id": id, "time": moment.isoformat(), "title": f"Title of {id}", **fields})
         return self.put(path, json.dumps(day, ensure_ascii=False))
 
     def server(self, **flags):
@@ -174,7 +184,7 @@ class Home:
 
     def process(self, *flags, through=(), fresh=False):
         words = ["serve", *self.flags, "--toolsets", EVERY_TOOLSET, *flags]
-        words = forking.command_line(words, os.environ, through=through, fresh=fresh)
+        words = forking.command_line(words, os.environ, now=_unless_real(self.now), through=through, fresh=fresh)
         return StdioServerParameters(command=words[0], args=words[1:], env=dict(os.environ))
 
     def spawn(self, *flags, through=(), fresh=False):
@@ -184,13 +194,16 @@ class Home:
         """Starts an HTTP server, and returns its address."""
         words = ["serve", *self.flags, "--toolsets", EVERY_TOOLSET, "--transport", "http", "--port", "0", *flags]
         environment = os.environ | (env or {})
-        words = forking.command_line(words, environment, through=through)
+        if "INNER_LIFE_TOKEN" not in environment:
+            words.append("--no-token")
+        words = forking.command_line(words, environment, now=_unless_real(self.now), through=through)
         process = subprocess.Popen(words, stderr=subprocess.PIPE, text=True, env=environment)
         self._exits.enter_context(process)
         self._exits.callback(process.kill)
         return re.search(r"http://[^/]+", process.stderr.readline())[0]
 
     def run(self, command, *words, **options):
+        options.setdefault("now", _unless_real(self.now))
         return run(command, *self.flags, *words, **options)
 
     def hook(self, *flags, **payload):
@@ -204,7 +217,7 @@ class Home:
         return delivery["additionalContext"]
 
     def say(self, message="", *flags, **payload):
-        """Like `hook`, at `now` and with every toolset. Nothing may go wrong on the way."""
+        """Like `hook`, with every toolset. Nothing may go wrong on the way."""
         payload = {"session_id": "s1", "hook_event_name": "UserPromptSubmit", "prompt": message, **payload}
         words = ["hook", *self.flags, "--toolsets", EVERY_TOOLSET, *flags]
         done = run(*words, input=json.dumps(payload).encode(), now=self.now)
@@ -219,14 +232,18 @@ class Home:
         return [path for path in files if text.lower().encode() in path.read_bytes().lower() or text in path.name]
 
 
+def _unless_real(moment):
+    return None if REAL_TIME in os.environ else moment
+
+
 def run(*words, status=0, env=None, input=b"", through=(), now=None, fresh=False, **options):
-    """Run the real command, with its clock stopped at `now` if that is given. A failure must be one line on stderr.
+    """Run the real command, with its clock stopped at `now` or else at `NOON`. A failure must be one line on stderr.
 
     A test of start-up, imports or signals passes `fresh=True`, for a new interpreter in place of a fork.
     """
     environment = os.environ | (env or {})
     fresh = fresh or bool(options.keys() - {"cwd", "timeout", "stdin"})
-    words = forking.command_line(words, environment, now=now, through=through, fresh=fresh)
+    words = forking.command_line(words, environment, now=now or _unless_real(NOON), through=through, fresh=fresh)
     done = subprocess.run(words, capture_output=True, env=environment, input=input, check=False, **options)
     done.stdout, done.stderr = (
         output.decode(errors="replace").replace(os.linesep, "\n") for output in (done.stdout, done.stderr)

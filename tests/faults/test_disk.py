@@ -45,7 +45,7 @@ def assert_works_again(client):
 def test_a_full_disk(home, tmp_path):
     if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
         pytest.skip("can't make a mount namespace")
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     shutil.copytree(home.root, tmp_path / "copy")
     mount = (
         'mount -t tmpfs -o size=1m small "$0/home" && cp -a "$0/copy/." "$0/home" && echo $$ > "$0/pid" && exec "$@"'
@@ -62,7 +62,7 @@ def test_a_full_disk(home, tmp_path):
 
 @needs_modes
 def test_read_only_folders(home):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     client = home.spawn(through=UNPRIVILEGED)
     begin(client)
     subprocess.run(["chmod", "-R", "a-w", home.root], check=True)
@@ -89,7 +89,7 @@ def test_a_day_that_cannot_be_read_is_an_error_until_it_can(home):
     ids=["deleted", "empty", "garbage"],
 )
 def test_answers_stay_right_without_caches_or_state(home, garbage):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     client = home.spawn()
     begin(client)
     questions = [("inner_stats", {}), ("inner_recent", {}), ("inner_read", {}), ("recall", {"query": "before seal"})]

@@ -64,7 +64,7 @@ def test_a_moved_diary_is_not_made_again_or_taken_for_an_empty_one(home, first_s
 @needs_modes
 @pytest.mark.parametrize("closed", ["", ".salt"])
 def test_a_diary_that_cannot_be_read_costs_only_the_diary(home, closed):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     home.open().call("inner_write", text="x")
     before = contents(home.diary)
     (home.diary / closed).chmod(0)
@@ -106,7 +106,7 @@ def test_whether_a_closed_diary_has_a_page_is_unknown(home):
 )
 def test_a_write_that_is_cancelled_while_it_waits_for_the_lock_does_not_land(home, tool, folder):
     (folder := home.workspace / folder).mkdir()
-    client = home.use_real_time().spawn()
+    client = home.spawn()
     with locked(folder):
         call = client.portal.start_task_soon(client.client.call_tool, tool, WRITES[tool])
         time.sleep(0.5)

@@ -14,7 +14,7 @@ CAPPED = ["prlimit", f"--as={2048 * MIB}"] if sys.platform == "linux" else []
 
 @pytest.fixture
 def client(home):
-    return home.use_real_time().spawn("--max-bytes", str(MIB), through=CAPPED)
+    return home.spawn("--max-bytes", str(MIB), through=CAPPED)
 
 
 def test_a_text_and_a_query(client):
@@ -64,7 +64,7 @@ def test_a_persona_file(home, client):
 
 
 def test_an_http_body(home):
-    url = f"{home.use_real_time().listen(through=CAPPED)}/mcp"
+    url = f"{home.listen(through=CAPPED)}/mcp"
     with connected(url) as client:
         part = "x" * (MIB - 1000)
         client.call("world_write_day", events=[{"time": "00:00", "title": str(n), "impact": part} for n in range(4)])

@@ -40,12 +40,18 @@ def command_line(words, environment, *, now=None, through=(), fresh=False):
     """
     words = [str(word) for word in words]
     moment = now.isoformat() if now else ""
-    if _CAN_FORK and not fresh and not through and _read_at_start(environment) == _USUAL_START:
+    if _CAN_FORK and not fresh and _only_limits_memory(through) and _read_at_start(environment) == _USUAL_START:
         pool = next(_hook_pools) if words[:1] == ["hook"] else "any"
-        return [sys.executable, "-I", "-S", str(_HERE / "stand_in.py"), _warm_process(pool), moment, COMMAND, *words]
+        stand_in = [sys.executable, "-I", "-S", str(_HERE / "stand_in.py"), _warm_process(pool)]
+        return [*through, *stand_in, moment, COMMAND, *words]
     if now:
         return [*through, sys.executable, str(_HERE.parent / "moved_clock.py"), moment, *words]
     return [*through, COMMAND, *words]
+
+
+def _only_limits_memory(wrapper):
+    """Return whether a wrapper does no more than the stand-in hands on."""
+    return all(word == "prlimit" or str(word).startswith("--as=") for word in wrapper)
 
 
 @cache

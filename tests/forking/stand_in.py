@@ -2,11 +2,19 @@
 
 import marshal
 import os
+import resource
 import socket
 import sys
 
 address, moment, *words = sys.argv[1:]
-request = {"words": words, "moment": moment, "environment": dict(os.environ), "cwd": os.getcwd(), "umask": os.umask(0)}
+request = {
+    "words": words,
+    "moment": moment,
+    "environment": dict(os.environ),
+    "cwd": os.getcwd(),
+    "umask": os.umask(0),
+    "memory_limit": resource.getrlimit(resource.RLIMIT_AS),
+}
 
 with socket.socket(socket.AF_UNIX) as connection:
     connection.connect(address)

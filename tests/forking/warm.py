@@ -6,6 +6,7 @@ import importlib
 import marshal
 import os
 import pkgutil
+import resource
 import runpy
 import select
 import signal
@@ -18,12 +19,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-HOOK_MODULES = [
-    "inner_life.server.cli.hook",
-    "inner_life.server.cli.parser",
-    "inner_life.storage.search.index",
-    "filelock",
-]
+HOOK_MODULES = ["inner_life.server.cli.hook", "inner_life.server.cli.parser"]
 LATE_LIBRARIES = ["anyio._backends._asyncio", "rich.console", "ruamel.yaml", "tomlkit", "tzlocal", "uvicorn"]
 move_clock = runpy.run_path(str(Path(__file__).parent.parent / "moved_clock.py"))["move_clock"]
 
@@ -42,8 +38,10 @@ def modules_under(package):
 
 
 def warm_up(pool):
-    names = HOOK_MODULES
-    if pool == "any":
+    """Import what the commands need. A smaller process forks faster, so the hook's leaves out the MCP SDK."""
+    if pool == "hook":
+        names = [*modules_under("inner_life.server.briefing"), *modules_under("inner_life.storage"), *HOOK_MODULES]
+    else:
         names = [*modules_under("inner_life.server"), *modules_under("inner_life.storage"), *LATE_LIBRARIES]
     for name in names:
         try:
@@ -112,6 +110,7 @@ def take_the_place_of(request, streams):
     time.tzset()
     os.chdir(request["cwd"])
     os.umask(request["umask"])
+    resource.setrlimit(resource.RLIMIT_AS, request["memory_limit"])
     sys.argv = request["words"]
     sys.orig_argv = [sys.executable, *sys.argv]
     if request["moment"]:

@@ -105,9 +105,8 @@ def record(command, target):
         commands = re.findall(r"^  ([a-z]+) ", output(command, "--help"), re.MULTILINE)
         surface["commands"] = {name: flags_in(output(command, name, "--help")) for name in commands}
         surface["settings"] = defaults_in(output(command, "doctor"))
-        output(
-            command, "export", "--format", "card", "-o", card := Path(scratch, "card.json"), "--workspace", workspace
-        )
+        card = Path(scratch, "card.json")
+        output(command, "export", "--format", "card", "-o", card, "--workspace", workspace)
         surface["card"] = json.loads(card.read_bytes())
         # The diary's own .gitignore would keep it out of the repository.
         copytree(workspace, target / "character", ignore=ignore_patterns(".cache", "*.lock", ".gitignore"))
