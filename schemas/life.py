@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from inner_life.schemas.base import Arguments, Record, RequiredWord, Switch, Text, Word, fault, phrase
 
 
-class Context(Arguments):
+class AskForNews(Arguments):
     conversation: Word = Field(
         "", max_length=200, description=phrase("The id you were last given, to get only what is new")
     )

@@ -21,7 +21,7 @@ from inner_life.schemas.diary import Day
 from inner_life.schemas.life import Event
 
 
-class Draft(Arguments):
+class EventDraft(Arguments):
     time: RequiredWord = Field(description=phrase("HH:MM"))
     type: Word = Field("", description=phrase("Such as routine, work, social, encounter"))
     title: RequiredText
@@ -34,7 +34,7 @@ class Draft(Arguments):
 
 
 class WriteDay(Arguments):
-    events: Annotated[list[Draft], MaybeJson]
+    events: Annotated[list[EventDraft], MaybeJson]
     date: Day = "today"
     world_summary: Text = Field(
         "", description=phrase("The day's weather and mood, with no event given away. Added to any already there")

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.cli.console import command_settings, progress_bar, require_diary, warn
-from inner_life.server.forgetting.places import Findings, Place
+from inner_life.server.forgetting.places import Findings, FoundPlace
 from inner_life.server.language import listed, phrase, run_on, tr, tr_count
 from inner_life.server.language.problems import first_sentences
 from inner_life.server.operations.erase import erase, find
@@ -87,7 +87,7 @@ def _say_what_is_left(findings: Findings) -> None:
         _show(findings.owners)
 
 
-def _show(places: list[Place]) -> None:
+def _show(places: list[FoundPlace]) -> None:
     for place in places:
         location = f"{place.file}:{place.line}" if place.line else place.file
         print(f"  {tr(_STORES[place.store])}  {location}  {place.excerpt}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from inner_life.server.character import Character
 from inner_life.server.forgetting.names import is_named_for
-from inner_life.server.forgetting.places import Findings, Place, Store
+from inner_life.server.forgetting.places import Findings, FoundPlace, Store
 from inner_life.server.inventory import Member
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
@@ -12,10 +12,10 @@ from inner_life.storage.files.conflicts import is_copy_of, is_copy_of_folder
 from inner_life.storage.files.durable import locked
 from inner_life.storage.files.rewriting import replace_if_unchanged
 from inner_life.storage.forgetting import record
-from inner_life.storage.forgetting.blanking import Blanked, Outline, blank
-from inner_life.storage.forgetting.in_diary import DiaryOutline
+from inner_life.storage.forgetting.blanking import Blanked, Structure, blank
+from inner_life.storage.forgetting.in_diary import DiaryStructure
 from inner_life.storage.forgetting.in_json import blank_events, blank_json
-from inner_life.storage.forgetting.in_memory import ChatOutline, NotesOutline
+from inner_life.storage.forgetting.in_memory import ChatStructure, NotesStructure
 from inner_life.storage.forgetting.matching import Phrase
 from inner_life.storage.memory.files import CHATS_FOLDER
 from inner_life.storage.problems import Refusal
@@ -57,7 +57,7 @@ class ContentSearch:
                 )
             )
         blanked = self._blanked(text, member.path, store)
-        places = [Place(store, name, excerpt.line, excerpt.text) for excerpt in blanked.excerpts]
+        places = [FoundPlace(store, name, excerpt.line, excerpt.text) for excerpt in blanked.excerpts]
         if store == "persona":
             self._findings.owners += places
             return
@@ -104,17 +104,17 @@ class ContentSearch:
             return blank_events(text, phrase, whole=whole)
         if path.suffix.lower() in (".json", ".jsonl"):
             return blank_json(text, phrase, whole=whole, is_bookkeeping=self._is_under(path, _BOOKKEEPING_FOLDER))
-        outline: Outline
+        structure: Structure
         if store == "diary":
-            outline = DiaryOutline(text, max_bytes=self._max_entry_bytes)
+            structure = DiaryStructure(text, max_bytes=self._max_entry_bytes)
         elif store == "persona":
-            outline = Outline(text)
+            structure = Structure(text)
         elif any(self._is_under(path, folder) for folder in _CHAT_FOLDERS):
-            outline = ChatOutline(text)
+            structure = ChatStructure(text)
         else:
             is_named_for_it = path.is_relative_to(self._memory_folder) and is_named_for(path, phrase)
-            outline = NotesOutline(text, is_named_for_it=is_named_for_it)
-        return blank(outline, phrase, whole=whole)
+            structure = NotesStructure(text, is_named_for_it=is_named_for_it)
+        return blank(structure, phrase, whole=whole)
 
     def _is_under(self, path: Path, folder: str) -> bool:
         """Return whether a file is in that folder of `memory/`, or in a sync service's copy of it."""

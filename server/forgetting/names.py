@@ -5,13 +5,14 @@ import re
 from pathlib import Path
 
 from inner_life.server.character import Character
-from inner_life.server.forgetting.places import Findings, Place
+from inner_life.server.forgetting.places import Findings, FoundPlace
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
 from inner_life.storage.clock import split_date
 from inner_life.storage.files.durable import locked, sync_folder
-from inner_life.storage.forgetting.blanking import Outline, blank
-from inner_life.storage.forgetting.matching import Phrase, Span
+from inner_life.storage.forgetting.blanking import Structure, blank
+from inner_life.storage.memory.blocks import Span
+from inner_life.storage.forgetting.matching import Phrase
 from inner_life.storage.memory.files import OUR_FOLDERS
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import BLANK, encodable
@@ -21,7 +22,7 @@ _OUR_NAMES = (*OUR_FOLDERS, "conversations", "between-us", "earlier-us", "gists"
 _STARTS_WITH_OURS = re.compile(rf"(?i)(?:{'|'.join(_OUR_NAMES)}|\d{{4}}-\d\d|\d{{1,4}})(?:[- ]\d+)?(?=$| \()")
 
 
-class _NameOutline(Outline):
+class _NameStructure(Structure):
     """A name without its suffix. Our own names, and the date that one starts with, are structure."""
 
     def is_structure(self, word: Span) -> bool:
@@ -46,7 +47,7 @@ def search_names(character: Character, phrase: Phrase, findings: Findings, *, er
         new_stem = _without(phrase, stem)
         if new_stem == stem:
             continue
-        place = Place("memory", character.workspace.name_of(path), line=0, excerpt=encodable(path.name))
+        place = FoundPlace("memory", character.workspace.name_of(path), line=0, excerpt=encodable(path.name))
         try:
             if erase:
                 with locked(character.persona.folder()):
@@ -71,7 +72,7 @@ def _deepest_first(folder: Path) -> list[Path]:
 
 
 def _without(phrase: Phrase, stem: str) -> str:
-    return blank(_NameOutline(stem), phrase, whole=False).text
+    return blank(_NameStructure(stem), phrase, whole=False).text
 
 
 def _rename(path: Path, stem: str, suffix: str) -> None:

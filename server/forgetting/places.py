@@ -9,7 +9,7 @@ Store = Literal["diary", "life", "memory", "persona"]
 """The persona, with the lore and `WORLD.md`, is its owner's own writing, and is never changed."""
 
 
-class Place(NamedTuple):
+class FoundPlace(NamedTuple):
     store: Store
     file: str
     line: int
@@ -19,11 +19,11 @@ class Place(NamedTuple):
 
 @dataclass
 class Findings:
-    places: list[Place] = field(default_factory=list)
+    places: list[FoundPlace] = field(default_factory=list)
     """Where it was erased, or would be."""
-    failed: list[Place] = field(default_factory=list)
+    failed: list[FoundPlace] = field(default_factory=list)
     """Where it should have been erased, and still stands."""
-    owners: list[Place] = field(default_factory=list)
+    owners: list[FoundPlace] = field(default_factory=list)
     """Where it stands in the owner's own files."""
     in_structure: int = 0
     """How often it stands as a date, a mark or an id, which stay."""

@@ -5,7 +5,8 @@ from bisect import bisect_left, bisect_right
 from itertools import groupby
 from typing import NamedTuple
 
-from inner_life.storage.forgetting.matching import Occurrence, Phrase, Span, Words
+from inner_life.storage.memory.blocks import Span
+from inner_life.storage.forgetting.matching import Occurrence, Phrase, Words
 from inner_life.storage.text import BLANK, encodable, one_line
 
 LINE_START = r"(?m)^\ufeff?"
@@ -13,20 +14,20 @@ _CHARACTERS_AROUND = 30
 _LONGEST_EXCERPT = 100
 
 
-class Excerpt(NamedTuple):
+class FoundLine(NamedTuple):
     line: int
     text: str
 
 
 class Blanked(NamedTuple):
     text: str
-    excerpts: list[Excerpt]
+    excerpts: list[FoundLine]
     """Of each place that was erased, as it stood before."""
     left: int = 0
     """How many occurrences stay, because they are the file's structure."""
 
 
-class Outline:
+class Structure:
     """What erasing must know of a text's format. This one is for plain text, and each format has a subclass."""
 
     def __init__(self, text: str) -> None:
@@ -44,30 +45,30 @@ class Outline:
         return []
 
 
-def blank(outline: Outline, phrase: Phrase, *, whole: bool) -> Blanked:
+def blank(structure: Structure, phrase: Phrase, *, whole: bool) -> Blanked:
     """Put a blank in the phrase's place.
 
     With `whole`, take out each piece that holds it. Where it stands outside any piece, as in a title, blank its line.
     """
-    text = outline.text
-    occurrences = outline.find(phrase)
-    erasable = [words for words in occurrences if not all(map(outline.is_structure, words))]
+    text = structure.text
+    occurrences = structure.find(phrase)
+    erasable = [words for words in occurrences if not all(map(structure.is_structure, words))]
     left = len(occurrences) - len(erasable)
     pieces: list[Span] = []
     if whole:
-        words = [word for words in erasable for word in words if not outline.is_structure(word)]
-        pieces = outline.pieces_holding(words)
+        words = [word for words in erasable for word in words if not structure.is_structure(word)]
+        pieces = structure.pieces_holding(words)
         lines = dict.fromkeys(line_around(text, word) for word in words if not starts_within(word, pieces))
         erasable = [_words_of(text, line) for line in lines]
     if not pieces and not erasable:
         return Blanked(text, [], left)
 
     edits = [(piece, "") for piece in pieces]
-    edits += [(run, BLANK) for words in erasable for run in _runs_outside_structure(outline, words)]
+    edits += [(run, BLANK) for words in erasable for run in _runs_outside_structure(structure, words)]
     shown = [(piece.start, one_line(text[piece.start : piece.end], _LONGEST_EXCERPT)) for piece in pieces]
     shown += [(words[0].start, _surroundings(text, words)) for words in erasable if words]
     line_ends = [match.start() for match in re.finditer("\n", text)]
-    excerpts = [Excerpt(bisect_left(line_ends, start) + 1, encodable(excerpt)) for start, excerpt in sorted(shown)]
+    excerpts = [FoundLine(bisect_left(line_ends, start) + 1, encodable(excerpt)) for start, excerpt in sorted(shown)]
     return Blanked(_edited(text, edits), excerpts, left)
 
 
@@ -101,8 +102,8 @@ def _words_of(text: str, line: Span) -> Occurrence:
     return [Span(line.start + word.start, line.start + word.end) for word in words]
 
 
-def _runs_outside_structure(outline: Outline, words: Occurrence) -> list[Span]:
-    runs = [list(run) for is_structure, run in groupby(words, outline.is_structure) if not is_structure]
+def _runs_outside_structure(structure: Structure, words: Occurrence) -> list[Span]:
+    runs = [list(run) for is_structure, run in groupby(words, structure.is_structure) if not is_structure]
     return [Span(run[0].start, run[-1].end) for run in runs]
 
 

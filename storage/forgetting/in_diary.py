@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from inner_life.storage.diary.format import KINDS
-from inner_life.storage.forgetting.blanking import LINE_START, Outline, holds_any, line_around, spans_of, starts_within
-from inner_life.storage.forgetting.matching import Occurrence, Phrase, Span
+from inner_life.storage.forgetting.blanking import LINE_START, Structure, holds_any, line_around, spans_of, starts_within
+from inner_life.storage.memory.blocks import Span
+from inner_life.storage.forgetting.matching import Occurrence, Phrase
 from inner_life.storage.text import byte_size, encodable
 
 _TIME = r"\d\d?[:：]\d\d(?::\d\d)?(?i:[ \t]?[ap]m\b)?"
@@ -15,7 +16,7 @@ _NEARLY_FULL = 0.9
 _SOFT_HYPHEN = "\u00ad"
 
 
-class DiaryOutline(Outline):
+class DiaryStructure(Structure):
     """A day's page. Its title, and each header's time and kind, are structure.
 
     A text of over `max_bytes` is cut, and goes on under a copy of its header. Such a run counts as one entry, and what

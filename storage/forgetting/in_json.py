@@ -7,7 +7,7 @@ from typing import Any
 
 from inner_life.storage.clock import date_in_name, find_zone, parse_moment, parse_offset
 from inner_life.storage.files import jsontext
-from inner_life.storage.forgetting.blanking import Blanked, Excerpt, Outline, blank
+from inner_life.storage.forgetting.blanking import Blanked, FoundLine, Structure, blank
 from inner_life.storage.forgetting.matching import Phrase
 from inner_life.storage.life.day_file import PLANS, REMOVED, REPLACED_REACTIONS, key_in, parse_document, plain_key
 from inner_life.storage.life.events import REACTION_FIELDS
@@ -31,7 +31,7 @@ def blank_json(text: str, phrase: Phrase, *, whole: bool, is_bookkeeping: bool =
 
     In a file that `is_bookkeeping` of ours, every key, id and number stays.
     """
-    excerpts: list[Excerpt] = []
+    excerpts: list[FoundLine] = []
     left = 0
     last_key = ""
 
@@ -42,14 +42,14 @@ def blank_json(text: str, phrase: Phrase, *, whole: bool, is_bookkeeping: bool =
             last_key = plain_key(value)
             if is_bookkeeping or last_key in _OUR_KEYS:
                 return literal[0]
-        blanked = blank(Outline(value), phrase, whole=False)
+        blanked = blank(Structure(value), phrase, whole=False)
         if not blanked.excerpts:
             return literal[0]
         if _is_structure(last_key, value) or (is_bookkeeping and _ID_OR_NUMBER.fullmatch(value)):
             left += 1
             return literal[0]
         line = text.count("\n", 0, literal.start()) + 1
-        excerpts.extend(Excerpt(line, excerpt.text) for excerpt in blanked.excerpts)
+        excerpts.extend(FoundLine(line, excerpt.text) for excerpt in blanked.excerpts)
         return json.dumps(BLANK if whole else encodable(blanked.text), ensure_ascii=False)
 
     return Blanked(_KEY_OR_VALUE.sub(erased, text), excerpts, left)

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from inner_life.storage.forgetting.blanking import LINE_START, Outline, holds_any, line_around, spans_of, starts_within
-from inner_life.storage.forgetting.matching import Span
+from inner_life.storage.forgetting.blanking import LINE_START, Structure, holds_any, line_around, spans_of, starts_within
+from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.marks import split_marks
 from inner_life.storage.memory.notes import parse_notes
 from inner_life.storage.text import BLANK
@@ -15,7 +15,7 @@ _CHAT_HEADING = r"#{1,3}(?: .*)?$"
 _OPENING_BRACKET = re.compile(r"[(（\[【]")
 
 
-class _HeadedOutline(Outline):
+class _HeadedStructure(Structure):
     """A file under `memory/`. The dates in its headings, and the ids in its comments, are structure."""
 
     def __init__(self, text: str) -> None:
@@ -26,7 +26,7 @@ class _HeadedOutline(Outline):
         return starts_within(word, self._structure)
 
 
-class ChatOutline(_HeadedOutline):
+class ChatStructure(_HeadedStructure):
     def pieces_holding(self, words: list[Span]) -> list[Span]:
         """A message's heading is no part of it. That stays, so that the next import knows that the message is here."""
         headings = [Span(0, 0), *spans_of(LINE_START + _CHAT_HEADING, self.text), Span(len(self.text), 0)]
@@ -37,7 +37,7 @@ class ChatOutline(_HeadedOutline):
         return [message for message in messages if holds_any(message, words)]
 
 
-class NotesOutline(_HeadedOutline):
+class NotesStructure(_HeadedStructure):
     """A file of notes, whose marks are structure too. If it `is_named_for_it`, all its notes are about the phrase."""
 
     def __init__(self, text: str, *, is_named_for_it: bool = False) -> None:
@@ -51,10 +51,10 @@ class NotesOutline(_HeadedOutline):
         """A note holds what its subject does: the heading or item that it stands under, but not the file's title."""
         pieces = []
         for note in parse_notes(self.text):
-            subjects = [Span(*subject.span) for subject in note.subjects()]
-            spans = [Span(*note.span), *(subject for subject in subjects if not self._is_title(subject))]
+            subjects = [subject.span for subject in note.subjects()]
+            spans = [note.span, *(subject for subject in subjects if not self._is_title(subject))]
             if self._is_named_for_it or any(holds_any(span, words) for span in spans):
-                pieces.append(line_around(self.text, Span(*note.span)))
+                pieces.append(line_around(self.text, note.span))
         return pieces
 
     def _is_title(self, heading: Span) -> bool:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import regex
 
+from inner_life.storage.memory.blocks import Span
 from inner_life.storage.search.folding import fold, unify
 from inner_life.storage.text import digest
 
@@ -34,11 +35,6 @@ _END_OF_CLAUSE = re.compile(r"[，。！？；：、,.!?;:]")
 _LONGEST_ABBREVIATION = len("Prof")
 _TOO_LONG_FOR_CHANCE = 5
 """Letters of a word, or words of a phrase."""
-
-
-class Span(NamedTuple):
-    start: int
-    end: int
 
 
 Occurrence = list[Span]

@@ -32,7 +32,7 @@ def event_model(event: Event, clock: Clock) -> models.Event:
     )
 
 
-def _context(caller: Caller, given: models.Context) -> InMarkdown:
+def _context(caller: Caller, given: models.AskForNews) -> InMarkdown:
     conversation = given.conversation or new_conversation_id()
     budget = budget_of(caller)
 
@@ -65,7 +65,7 @@ TOOLS = (
     Tool(
         name="life_context",
         description=phrase("What has lately happened in your own simulated life. These are not facts about the user."),
-        arguments=models.Context,
+        arguments=models.AskForNews,
         result=models.News,
         handle=_context,
         needs="see events",
