@@ -11,8 +11,8 @@ from inner_life.server.language.causes import cause_of
 from inner_life.storage.clock import split_date
 from inner_life.storage.files.durable import locked, sync_folder
 from inner_life.storage.forgetting.blanking import Structure, blank
-from inner_life.storage.memory.blocks import Span
 from inner_life.storage.forgetting.matching import Phrase
+from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.files import OUR_FOLDERS
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import BLANK, encodable

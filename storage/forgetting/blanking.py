@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from itertools import groupby
 from typing import NamedTuple
 
-from inner_life.storage.memory.blocks import Span
 from inner_life.storage.forgetting.matching import Occurrence, Phrase, Words
+from inner_life.storage.memory.blocks import Span
 from inner_life.storage.text import BLANK, encodable, one_line
 
 LINE_START = r"(?m)^\ufeff?"

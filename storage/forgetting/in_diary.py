@@ -4,9 +4,16 @@ import re
 from itertools import pairwise
 
 from inner_life.storage.diary.format import KINDS
-from inner_life.storage.forgetting.blanking import LINE_START, Structure, holds_any, line_around, spans_of, starts_within
-from inner_life.storage.memory.blocks import Span
+from inner_life.storage.forgetting.blanking import (
+    LINE_START,
+    Structure,
+    holds_any,
+    line_around,
+    spans_of,
+    starts_within,
+)
 from inner_life.storage.forgetting.matching import Occurrence, Phrase
+from inner_life.storage.memory.blocks import Span
 from inner_life.storage.text import byte_size, encodable
 
 _TIME = r"\d\d?[:：]\d\d(?::\d\d)?(?i:[ \t]?[ap]m\b)?"

@@ -3,7 +3,14 @@
 import re
 from itertools import pairwise
 
-from inner_life.storage.forgetting.blanking import LINE_START, Structure, holds_any, line_around, spans_of, starts_within
+from inner_life.storage.forgetting.blanking import (
+    LINE_START,
+    Structure,
+    holds_any,
+    line_around,
+    spans_of,
+    starts_within,
+)
 from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.marks import split_marks
 from inner_life.storage.memory.notes import parse_notes

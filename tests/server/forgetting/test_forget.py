@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from support import UNPRIVILEGED, contents, needs_modes
+from support import UNPRIVILEGED, contents, needs_links, needs_modes
 
 
 @pytest.fixture
@@ -262,3 +262,22 @@ def test_a_damaged_record_is_reported_and_not_overwritten(home):
     path = home.put("openclaw/memory/.forgotten/digests.json", "[{")
     assert "digests.json is damaged" in home.run("forget", "Ann", "--yes", status=1).stderr
     assert path.read_bytes() == b"[{"
+
+
+@needs_modes
+def test_the_record_is_private_and_a_file_keeps_its_permissions(home):
+    notes = home.put("openclaw/MEMORY.md", "- Ann\n")
+    notes.chmod(0o640)
+    forget(home, "Ann")
+    record = home.workspace / "openclaw/memory/.forgotten"
+    modes = [path.stat().st_mode & 0o777 for path in (notes, record, record / "digests.json")]
+    assert (modes, (record / ".gitignore").read_bytes()) == ([0o640, 0o700, 0o600], b"*\n")
+
+
+@needs_links
+def test_nothing_is_erased_or_renamed_through_a_link_that_leaves(home):
+    outside = home.put(home.root / "outside/ann.md", "- Ann\n")
+    home.put("openclaw/SOUL.md", "Wren")
+    (home.workspace / "openclaw/memory").symlink_to(outside.parent)
+    forget(home, "Ann", status=1)
+    assert contents(outside.parent) == {"ann.md": b"- Ann\n"}

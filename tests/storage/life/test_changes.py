@@ -2,6 +2,7 @@
 
 import json
 import os
+from datetime import timedelta
 
 import pytest
 
@@ -87,3 +88,15 @@ def test_ids_of_skipped_events_and_of_a_days_other_folders_are_not_reused(home):
     assert client.call("world_write_day", events=[{"time": "08:00", "title": "a"}])["ids"] == ["evt-261014-005"]
     home.put_events("261014", [], removed=[{"id": "evt-261014-009", "time": "07:00", "title": "t"}])
     assert client.call("world_write_day", events=[{"time": "08:00", "title": "b"}])["ids"] == ["evt-261014-010"]
+
+
+def test_no_problem_or_plan_gives_the_future_away(home):
+    later = {"id": "ECLIPSE", "time": "18:00", "title": "ECLIPSE"}
+    home.put_events("261014", [{"time": "18:00", "title": "No id"}], plans=[later])
+    home.put(".life/261015/events (conflicted copy).json", "{}")
+    home.put(".life/261015 (conflicted copy)/events.json", "{}")
+    client = home.open()
+    assert (client.call("life_context")["problems"], client.call("world_brief")["openIntentions"]) == ([], [])
+    assert "has happened yet" in client.refused("life_react", eventId="ECLIPSE", done=True)
+    home.now += timedelta(days=1)
+    assert (len(client.call("life_context")["problems"]), len(client.call("world_brief")["openIntentions"])) == (3, 1)
