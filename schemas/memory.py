@@ -21,7 +21,9 @@ class Remember(Arguments):
     due: Word = Field("", description=phrase("YYYY-MM-DD or tomorrow: you are reminded around that day"))
     yearly: Word = Field("", description=phrase("MM-DD, or lunar MM-DD"))
     cues: Names = Field([], description=phrase("Other words that should bring it to mind"))
-    replaces: Word = Field("", description=phrase("Ref of a note that this corrects"))
+    replaces: Word = Field(
+        "", description=phrase('Ref of a note that this corrects. Its dates stay: "none" clears one')
+    )
 
 
 class Similar(Record):
@@ -34,6 +36,7 @@ class Remembered(Record):
     file: str
     ref: str
     duplicate: bool = False
+    due: str = ""
     similar: list[Similar]
     hint: str = ""
 

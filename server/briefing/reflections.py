@@ -1,25 +1,29 @@
 """Which month or year is waiting for a reflection."""
 
 from inner_life.server.character import Character
+from inner_life.storage.memory.current import CurrentNotes
 from inner_life.storage.memory.periods import Period
 
 
-def due_period(character: Character, *, skip_summed_up_years: bool = False) -> Period | None:
-    """The latest finished one that has material and no reflection. A year waits for its December."""
-    life, memory, today = character.life, character.memory, character.clock.today()
-    noted = memory.days_noted()
-    lived = life.written_months() if character.has_past() else set()
-    months = {(day.year, day.month) for day in noted} | lived | memory.written_months()
-    done = memory.reflected_with_text()
-    waiting = {period for year, month in months for period in (Period(year, month), Period(year))} - done
-    if skip_summed_up_years:
-        waiting = {period for period in waiting if Period(period.year) not in done}
-    for period in sorted(waiting, key=lambda period: (period.last, period.month), reverse=True):
-        first, last = period.first, period.last
-        if last < today and (
-            any(first <= day <= last for day in noted)
-            or (bool(lived) and life.has_events(first, last))
-            or memory.has_daily_notes(first, last)
-        ):
+def due_period(character: Character, notes: CurrentNotes, *, skip_summed_up_years: bool = False) -> Period | None:
+    """Return the latest finished period that has notes or events, and no reflection that can be shown.
+
+    A year waits for its December. `skip_summed_up_years` passes over the months of a year that has its reflection.
+    """
+    today = character.clock.today()
+    story = character.memory.story([])
+    noted = _with_their_years({(day.year, day.month) for day in notes.days()})
+    lived = _with_their_years(character.life.written_months()) if character.has_past() else set()
+
+    for period in sorted(noted | lived, key=lambda period: (period.last, period.month), reverse=True):
+        if period.last >= today:
+            continue
+        if (skip_summed_up_years and story.text_of(Period(period.year))) or story.text_of(period):
+            continue
+        if period in noted or character.life.has_events(period.first, period.last):
             return period
     return None
+
+
+def _with_their_years(months: set[tuple[int, int]]) -> set[Period]:
+    return {period for year, month in months for period in (Period(year, month), Period(year))}

@@ -10,9 +10,11 @@ from inner_life.server.character import Character
 from inner_life.server.language import tr
 from inner_life.server.operations.operation import operation
 from inner_life.storage.life.events import Event
-from inner_life.storage.memory.memory import Reflection
+from inner_life.storage.memory.current import CurrentNotes, FiledNote
 from inner_life.storage.memory.notes import Note
 from inner_life.storage.memory.periods import Period
+from inner_life.storage.memory.reflections import Reflection
+from inner_life.storage.memory.withheld import Withheld
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import one_line, tidy
 
@@ -49,10 +51,11 @@ class StoredReflection(NamedTuple):
 def look_back(caller: Caller, period: str = "") -> Retrospect | None:
     """Return what is kept from a finished period. With none named, take the one that is due, if any is."""
     character = caller.character
-    chosen = _finished_period(period, character.clock.today()) if period else due_period(character)
+    notes = character.memory.current_notes()
+    chosen = _finished_period(period, character.clock.today()) if period else due_period(character, notes)
     if not chosen:
         return None
-    return Retrospect(chosen, sorted(_keepsakes(character, chosen), key=_rank))
+    return Retrospect(chosen, sorted(_keepsakes(character, notes, chosen), key=_rank))
 
 
 @operation(needs="write memory")
@@ -70,7 +73,7 @@ def reflect(caller: Caller, period: str, text: str) -> StoredReflection:
                 most=MOST_CHARACTERS,
             )
         )
-    return StoredReflection(finished, caller.character.memory.reflect(finished, as_text(text)))
+    return StoredReflection(finished, caller.character.memory.keeper.reflect(finished, as_text(text)))
 
 
 def _finished_period(written: str, today: date) -> Period:
@@ -84,15 +87,28 @@ def _finished_period(written: str, today: date) -> Period:
     return period
 
 
-def _keepsakes(character: Character, period: Period) -> list[Keepsake]:
+def _keepsakes(character: Character, notes: CurrentNotes, period: Period) -> list[Keepsake]:
+    memory = character.memory
     months = [] if period.month else [Period(period.year, month) for month in range(1, 13)]
-    keepsakes = [Keepsake(each.period, each) for each in character.memory.reflections([period, *months])]
+    keepsakes = [Keepsake(each.period, each) for each in memory.story([]).of([period, *months])]
     if character.has_past():
+        withheld = memory.withheld()
         for event in character.life.events_between(period.first, period.last):
-            keepsakes.append(Keepsake(str(character.clock.local(event.time).date()), event))
-    notes = character.memory.notes_between(period.first, period.last)
-    once_each = {note.key: Keepsake(str(day), note) for day, note in notes}
+            day = character.clock.local(event.time).date()
+            keepsakes.append(Keepsake(str(day), _without_withheld_reactions(event, withheld)))
+    keepsakes += [Keepsake(str(gist.marks.noted or period), gist) for gist in memory.gists(period)]
+    learnt = notes.between(period.first, period.last)
+    once_each = {filed.identity: Keepsake(str(filed.day), _with_its_subject(filed)) for filed in learnt}
     return [*keepsakes, *once_each.values()]
+
+
+def _without_withheld_reactions(event: Event, withheld: Withheld) -> Event:
+    return event._replace(react={name: text for name, text in event.react.items() if not withheld.holds(str(text))})
+
+
+def _with_its_subject(filed: FiledNote) -> Note:
+    """Return the note with its subject in its text, since its headings don't come with it."""
+    return filed.note._replace(text=f"[{filed.subject}] {filed.note.text}") if filed.subject else filed.note
 
 
 def _rank(keepsake: Keepsake) -> tuple[float, str]:
@@ -105,6 +121,6 @@ def _weight(item: Reflection | Event | Note) -> float:
         return _REFLECTION_WEIGHT
     if isinstance(item, Event):
         return (item.importance or _UNRATED_EVENT_WEIGHT) + (_REACTION_BONUS if item.react else 0)
-    if item.marks.pinned:
+    if item.is_pinned:
         return _PINNED_WEIGHT
     return _LASTING_WEIGHT if item.marks.noted else _DAILY_WEIGHT

@@ -1,24 +1,41 @@
-"""Splits Markdown, as people really type it, into headings, list items and paragraphs. Pure."""
+"""Splits Markdown, as people really type it, into headings, list items and paragraphs. Pure.
+
+A Markdown library won't do: we need each block's exact place, and people mean more by their lines than the spec does.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inner_life.storage.memory.marks import split_marks
+from inner_life.storage.memory.wrapping import continues
 
-# Lines typed one under another are no single memory once they run this long.
+# A block stands under each earlier one of a smaller depth. Headings are below 0, and items grow with their indent.
+TOP_HEADING = -7
+_BOLD_HEADING = -1
+UNINDENTED = 1
+
 _LONGEST_PARAGRAPH = 1200
-TOP_HEADING, _BOLD_HEADING = -7, -1
-_OPENER = re.compile(
-    r"([ \t]*+)(?:(?P<rule>([-*_])(?:[ \t]*+\3){2,}+[ \t]*+$)|(?P<item>(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|\d{1,3}、)"
-    r"|(?P<heading>#{1,6})(?:\s+|$)|(?P<fence>```|~~~|<!--))?"
-)
-# The rest are compiled on first use. Strict Markdown has none of the first three, but people mean them.
-_TIGHT_ITEM = r"[-•·●](?=[^\W\d_])|\d{1,3}[.)）．](?=[^\W\d_])|（\d{1,3}）"
-_FIELD = r"[^\s:：][^:：]{0,24}(?:：|:(?:\*\*)? )"
-_BOLD_TITLE = r"\*\*[^*.。!！]{1,40}\*\*[:：]?\s*$"
-_LIST_FOLLOWS = r"\s*+(?:[-+•]|\*\s|\d{1,3}[.、])"
+_LINE = re.compile(r"\ufeff?(?P<text>[^\r\n]*+)(?:\r\n|[\r\n]|\Z)")
+_HEADING = re.compile(r"[ \t]*+(?P<hashes>#{1,6})(?:\s+|$)")
+_RULE = re.compile(r"[ \t]*+([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$")
+_ITEM = re.compile(r"[ \t]*+(?:(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|\d{1,3}、)")
+_FENCE = re.compile(r"[ \t]*+(?P<opener>```|~~~|<!--)")
+# Strict Markdown has none of the next three, but people mean them.
+_ITEM_WITHOUT_A_SPACE = re.compile(r"[-•·●](?=[^\W\d_])|\d{1,3}[.)）．](?=[^\W\d_])|（\d{1,3}）")
+_BOLD_TITLE = re.compile(r"\*\*[^*.。!！]{1,40}\*\*[:：]?\s*$")
+_SEPARATOR = re.compile(r"\s*+(?:[§¶※◆◇⁂✅✔✓☑·=~—–─━-]\ufe0f?\s*+)++$|\|[-|: \t]*+$")
+_LIST_FOLLOWS = re.compile(r"\s*+(?:[-+•]|\*\s|\d{1,3}[.、])")
 _LOOKS_LIKE_MARKUP = r"(?=\\*+(?:[-*+•=_#]+(?:\s|$)|\d+[.)](?:\s|$)|\d+、|```|~~~|<!--))"
+_ROW_OF_ONE_CELL = re.compile(r"\|(?P<cell>(?:\\\||[^|\n])++)\|")
+_FRONT_MATTER = re.compile(
+    r"""\ufeff?\s*+ (?P<fence>---|\+\+\+) [ \t]*+\r?\n
+    (?: [ \t]*+ (?:\#[^\n]*+)? \r?\n )*+                          # Comments may come first.
+    (?: (?=["']?\w[^:=\n]{0,60}(?::\s|=))                         # Then it starts with a key,
+        (?: (?!(?P=fence)|\.\.\.) (?: ["']?\w[^:=\n]{0,60}[:=] | [ \t\#\[\]-] | (?=\r?\n) ) [^\n]*+\n )++
+    )?                                                            # and has no line of prose.
+    (?:(?P=fence)|\.\.\.) [ \t]*+ (?:\r?\n|\Z)""",
+    re.VERBOSE,
+)
 
 
 class Span(NamedTuple):
@@ -27,95 +44,136 @@ class Span(NamedTuple):
 
 
 class Block:
-    """`depth` is below 0 for a heading, by its level, and otherwise grows with the indent."""
-
-    def __init__(self, start: int, depth: int, bullet: str = "") -> None:
+    def __init__(self, span: Span, first_line: str, depth: int, bullet: str = "") -> None:
+        self.span = span
+        self.lines = [first_line]
+        """Without the bullet, or a heading's hashes."""
         self.depth = depth
         self.bullet = bullet
-        self.span = Span(start, start)
-        self.lines: list[str] = []
+        self.follows_a_blank_line = False
+
+    @property
+    def is_heading(self) -> bool:
+        return self.depth < 0
+
+    @property
+    def text(self) -> str:
+        """Its words, without the escapes that we add."""
+        text = "\n".join(self.lines).strip()
+        if not self.bullet and (row := _ROW_OF_ONE_CELL.fullmatch(text)):
+            return row["cell"].strip().replace("\\|", "|")
+        return re.sub(rf"(?m)^([ \t]*+)\\{_LOOKS_LIKE_MARKUP}", r"\1", text)
 
     def add(self, line: str, end: int) -> None:
         self.lines.append(line)
         self.span = Span(self.span.start, end)
 
-    def takes(self, line: str) -> bool:
-        """Whether a line of plain text, right under it and not indented, goes on with it."""
-        first, last = self.lines[0], self.lines[-1]
-        return not (
-            self.depth < 0
-            or self.span.end - self.span.start > _LONGEST_PARAGRAPH
-            or str(split_marks(last)[1])
-            or "|" in (first[:1], line[:1])
-            or line.startswith("<!--")
-            or (first.startswith("<!--") and "-->" in last)
-            or (re.match(_FIELD, line) and re.match(_FIELD, first))
-        )
+    def add_indented(self, line: str, end: int, blank_lines: int) -> None:
+        """Add a line without the indent that puts it under the bullet."""
+        indent = len(line) - len(line.lstrip(" \t"))
+        self.add("\n" * blank_lines + line[min(indent, len(self.bullet.expandtabs(4))) :], end)
 
-    @property
-    def text(self) -> str:
-        text = "\n".join(self.lines).strip()
-        return re.sub(rf"(?m)^([ \t]*+)\\{_LOOKS_LIKE_MARKUP}", r"\1", text) if "\\" in text else text
+    def is_continued_by(self, line: str) -> bool:
+        """Return whether a line of plain text right under it belongs to it."""
+        if self.is_heading or self.span.end - self.span.start > _LONGEST_PARAGRAPH:
+            return False
+        return not self.lines[0].startswith("|") and continues(self.lines[0], self.lines[-1], line)
+
+    def is_underlined_by(self, line: str) -> bool:
+        """Return whether the line right under it makes it a heading."""
+        underline = line.strip()
+        if self.bullet or self.is_heading or len(self.lines) > 1 or set(underline) not in ({"="}, {"-"}):
+            return False
+        if line.startswith("==="):
+            return True
+        # Dashes are likelier a rule, unless they are about as wide as the title. A Chinese character is two wide.
+        title = self.lines[0].strip()
+        is_as_wide = len(title) - 2 <= len(underline) <= 2 * len(title) + 2
+        return line.startswith("----") and is_as_wide and title[-1:].isalnum()
 
 
 def escaped(text: str) -> str:
-    """So that, within a list item, it is one block whatever it holds."""
+    """Return the text such that, within a list item, it is one block whatever it holds."""
     return re.sub(rf"(?m)^([ \t]*+){_LOOKS_LIKE_MARKUP}", r"\1\\", text)
 
 
-def is_plain_paragraph(line: str) -> bool:
-    return not (line.startswith(("|", "**")) or re.match(_TIGHT_ITEM, line))
+def body_start(markdown: str) -> int:
+    """Return where the text begins, after any front matter."""
+    front_matter = _FRONT_MATTER.match(markdown)
+    return front_matter.end() if front_matter else 0
 
 
 def blocks(markdown: str) -> Iterator[Block]:
+    """Yield the blocks of the body. Their spans count the text as given, with any BOM and line ends."""
     block: Block | None = None
-    blanks, fence_end = 0, 0
-    for found in re.finditer(r"\ufeff?([^\r\n]*+)(?:\r\n|[\r\n]|\Z)", markdown):
-        line, start, end = found[1], found.start(1), found.end(1)
+    blank_lines = 0
+    fence_end = 0
+    for found in _LINE.finditer(markdown, body_start(markdown)):
+        line, span = found["text"], Span(*found.span("text"))
         if not line.strip():
-            blanks += 1
+            blank_lines += 1
             continue
-        opener = _OPENER.match(line)
-        assert opener  # All of it is optional.
-        indent, in_fence = len(opener[1].expandtabs(4)), start < fence_end
-        if (fence := opener["fence"]) and not in_fence:
-            fence_end = (markdown.find("-->", start) if fence == "<!--" else markdown.find(fence, end)) + 1
-        is_plain = opener.lastgroup in (None, "fence")
-        if block and (in_fence or (is_plain and block.bullet and indent > 1)):
-            block.add("\n" * blanks + line[min(len(opener[1]), len(block.bullet.expandtabs(4))) :], end)
-        elif block and not blanks and _underlines(line, block):
-            block.depth, block.span = TOP_HEADING if line[0] == "=" else TOP_HEADING + 1, Span(block.span.start, end)
+        is_in_fence = span.start < fence_end
+        if not is_in_fence:
+            fence_end = _end_of_fence(markdown, line, span)
+
+        if block and (is_in_fence or (block.bullet and _indent_of(line) > 1 and _is_plain(line))):
+            block.add_indented(line, span.end, blank_lines)
+        elif block and not blank_lines and block.is_underlined_by(line):
+            block.depth = TOP_HEADING if line[0] == "=" else TOP_HEADING + 1
+            block.span = Span(block.span.start, span.end)
         else:
-            new, text_start = _opened(opener, markdown, start, indent)
-            if block and new and not blanks and new.depth > 0 and not new.bullet and block.takes(line):
-                block.add(line, end)
+            new = _begun_by(line, span, markdown)
+            is_text = new is not None and not (new.bullet or new.is_heading)
+            opens_code = line.lstrip().startswith(("```", "~~~"))
+            if block and is_text and not blank_lines and _takes(block, line, opens_code=opens_code):
+                block.add(line, span.end)
             else:
-                yield from [block] if block else []
-                if block := new:
-                    block.add(line[text_start:], end)
-        blanks = 0
-    yield from [block] if block else []
+                if block:
+                    yield block
+                block = new
+                if block:
+                    block.follows_a_blank_line = blank_lines > 0
+        blank_lines = 0
+    if block:
+        yield block
 
 
-def _underlines(line: str, block: Block) -> bool:
-    if block.bullet or block.depth < 0 or len(block.lines) > 1 or line.strip(f"{line[0]} \t"):
-        return False
-    # Dashes are likelier a rule, unless they are about as wide as the line. A Chinese character is two wide.
-    title, width = block.lines[0].strip(), len(line.strip())
-    is_as_wide = len(title) - 2 <= width <= 2 * len(title) + 2
-    return line.startswith("===") or (line.startswith("----") and is_as_wide and title[-1:].isalnum())
+def _takes(block: Block, line: str, *, opens_code: bool) -> bool:
+    """Return whether a line of text belongs to the block right above it. Code belongs to the line that presents it."""
+    return not block.is_heading if opens_code else block.is_continued_by(line)
 
 
-def _opened(opener: re.Match[str], markdown: str, start: int, indent: int) -> tuple[Block | None, int]:
-    """The block that a line would begin, and where its text starts. A rule begins none."""
-    line = opener.string
-    if opener["heading"]:
-        return Block(start, depth=TOP_HEADING - 1 + len(opener["heading"])), opener.end()
-    if opener["rule"] or (line.startswith("|") and not line.strip("|-: \t")):
-        return None, 0
-    if item := opener if opener["item"] else re.match(_TIGHT_ITEM, line) if not line[0].isalpha() else None:
-        return Block(start, depth=indent + 1, bullet=item[0]), item.end()
-    is_title = line.startswith("**") and re.match(_BOLD_TITLE, line)
-    if is_title and re.compile(_LIST_FOLLOWS).match(markdown, start + len(line)):
-        return Block(start, depth=_BOLD_HEADING), 0
-    return Block(start, depth=indent + 1), 0
+def _begun_by(line: str, span: Span, markdown: str) -> Block | None:
+    """Return the block that this line would begin. A rule or a separator begins none."""
+    if heading := _HEADING.match(line):
+        return Block(span, line[heading.end() :], depth=TOP_HEADING + len(heading["hashes"]) - 1)
+    if _RULE.match(line):
+        return None
+    depth = UNINDENTED + _indent_of(line)
+    if item := _ITEM.match(line) or _ITEM_WITHOUT_A_SPACE.match(line):
+        return Block(span, line[item.end() :], depth, bullet=item[0])
+    if _SEPARATOR.match(line) and not _FENCE.match(line):
+        return None
+    if _BOLD_TITLE.match(line) and _LIST_FOLLOWS.match(markdown, span.end):
+        return Block(span, line, _BOLD_HEADING)
+    return Block(span, line, depth)
+
+
+def _end_of_fence(markdown: str, line: str, span: Span) -> int:
+    """Return a place in the last line of the code or comment that this line opens. 0 if it opens none that closes."""
+    fence = _FENCE.match(line)
+    if not fence:
+        return 0
+    if fence["opener"] == "<!--":
+        return markdown.find("-->", span.start) + 1
+    return markdown.find(fence["opener"], span.end) + 1
+
+
+def _is_plain(line: str) -> bool:
+    return not (_ITEM.match(line) or _HEADING.match(line) or _RULE.match(line))
+
+
+def _indent_of(line: str) -> int:
+    indent = line[: len(line) - len(line.lstrip(" \t"))]
+    return len(indent.expandtabs(4))

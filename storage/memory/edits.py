@@ -1,20 +1,22 @@
-"""Changes to memory files that succeed or fail together. The caller holds the memory's lock."""
+"""Changes the notes of one memory file, and no other byte of it. The caller holds memory's lock."""
 
 import os
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from inner_life.storage.clock import date_in_name
-from inner_life.storage.files.durable import ORDINARY_FILE, append_text, make_folder, replace_file
+from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, append_text, make_folder
+from inner_life.storage.files.rewriting import FileChanged, remove_if_unchanged, replace_if_unchanged
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, MIB, Workspace
-from inner_life.storage.memory.notes import Note, parse_notes
+from inner_life.storage.memory.blocks import TOP_HEADING, Span, blocks, body_start, escaped
+from inner_life.storage.memory.marks import Marks
+from inner_life.storage.memory.notes import Note, key_of, parse_notes, render_note, render_row, with_marks
+from inner_life.storage.memory.subjects import is_neutral
 from inner_life.storage.problems import Problem, Refusal
-from inner_life.storage.text import BLANK
+from inner_life.storage.text import BLANK, one_line
 
 
 class Edit:
-    """One file, with its BOM and line ends as they are."""
+    """A file's text, which is changed in memory and then saved. Its BOM and line ends stay as they are."""
 
     def __init__(self, path: Path, boundary: Workspace) -> None:
         boundary.require(path)
@@ -22,92 +24,159 @@ class Edit:
         self._name = boundary.name_of(path)
         self._existed = os.path.lexists(path)
         self._before = boundary.read_bytes(path, MAX_TEXT_FILE) if self._existed else b""
-        try:
-            self.text = self._before.decode()
-        except UnicodeDecodeError:
-            raise Refusal(Problem("cannot_add_to_encoding", file=self._name), kind="broken") from None
-        if "\0" in self.text:  # UTF-16 with no BOM.
-            raise Refusal(Problem("cannot_add_to_encoding", file=self._name), kind="broken")
-        self.mode = ORDINARY_FILE
-        """For a file that is new."""
+        self.text = self._decoded()
+        self.loses_words = False
+        """Whether a note was removed or reworded, so that saving takes something away."""
         self._line_end = "\r\n" if "\r\n" in self.text else "\n"
-        self._parsed: tuple[str, list[Note]] = ("", [])
+        self._parsed_text = ""
+        self._notes: list[Note] = []
+
+    @property
+    def is_changed(self) -> bool:
+        return self.text.encode() != self._before
 
     def notes(self) -> list[Note]:
-        if self._parsed[0] != self.text:
-            self._parsed = (self.text, parse_notes(self.text, with_bare_headings=True))
-        return self._parsed[1]
+        """Return the notes of the text as it now is."""
+        if self._parsed_text != self.text:
+            self._notes = parse_notes(self.text, with_bare_headings=True)
+            self._parsed_text = self.text
+        return self._notes
 
     def append(self, markdown: str, *, title: str = "") -> None:
-        """An item joins a list that ends the file. Anything else is set off by a blank line."""
-        body = self.text.removeprefix("\ufeff").replace("\r\n", "\n")
-        last_line = body.removesuffix("\n").rpartition("\n")[2]
-        if not body.strip():
-            gap = ("\n" if last_line else "") + (f"# {title}\n\n" if title else "")
-        else:
-            joins = not last_line.strip() or (last_line.startswith("- ") and markdown.startswith("- "))
-            gap = ("" if body.endswith("\n") else "\n") + ("" if joins else "\n")
+        """Add to the end. An item joins a list that ends the file, and anything else is set off by a blank line.
+
+        `title` is the top heading for a file that is still empty.
+        """
+        text = self.text.removeprefix("\ufeff").replace("\r\n", "\n")
+        last_line = text.removesuffix("\n").rpartition("\n")[2]
+        gap = "\n" if text and not text.endswith("\n") else ""
+        if not text[body_start(text) :].strip():
+            gap += f"# {title}\n\n" if title else ""
+        elif last_line.strip() and not (last_line.startswith("- ") and markdown.startswith("- ")):
+            gap += "\n"
         self.text += f"{gap}{markdown}\n".replace("\n", self._line_end)
 
-    def append_apart(self, markdown: str, *, title: str, heading: str, today: date) -> None:
-        """Under `heading`, if it would otherwise be said of whatever the file's last section is about."""
+    def append_apart(self, item: str, *, title: str, heading: str, today: date) -> None:
+        """Add an item to the end, under `heading` if it would otherwise be said of the last section's subject."""
         before = self.text
-        self.append(markdown, title=title)
-        for each in self.notes()[-1].above:
-            is_title = each.is_top_heading and not self.text[: each.span.start].strip("\ufeff \r\n")
-            if each.pinned or not (is_title or each.says_nothing or date_in_name(each.text) == today):
+        self.append(item, title=title)
+        for context in self.notes()[-1].above:
+            if not is_neutral(context, today):
                 self.text = before
-                self.append(f"{'#' if each.is_top_heading else '##'} {heading}\n\n{markdown}")
+                self.append(f"{'#' if context.is_top_heading else '##'} {heading}\n\n{item}")
                 return
 
-    def rewrite(self, note: Note, markdown: str) -> None:
-        self.text = self.text[: note.span.start] + markdown.replace("\n", self._line_end) + self.text[note.span.end :]
+    def add_under(self, heading: str, item: str) -> None:
+        """Add an item at the end of the section with that heading, or to a new section if there is none."""
+        end = self.end_of_section(heading)
+        if end is None:
+            self.append(f"## {heading}\n\n{item}")
+        else:
+            self._rewrite(Span(end, end), f"\n{item}")
+
+    def end_of_section(self, heading: str) -> int | None:
+        """Return where the last note right under that heading ends, or None if the file has no such heading."""
+        end = None
+        for note in self.notes():
+            headings = [context.text for context in note.above if context.is_heading]
+            nearest = note.text if note.is_heading else headings[-1] if headings else ""
+            if nearest.casefold() == heading.casefold():
+                end = note.span.end
+        return end
+
+    def replace(self, note: Note, text: str, marks: Marks) -> Note:
+        """Put a text in the note's place, in the note's form, and return the new note."""
+        before = self.text
+        place = self.notes().index(note)
+        expected = [each.key for each in self.notes()]
+        expected[place] = key_of(text)
+        for markdown in self._forms(note, text, marks):
+            self._rewrite(note.span, markdown)
+            if [each.key for each in self.notes()] == expected:
+                self.loses_words = self.loses_words or key_of(text) != note.key
+                return self.notes()[place]
+            self.text = before
+        raise self.swallowed()
 
     def remove(self, note: Note) -> int:
-        """Returns how many items stood under it, which stay."""
+        """Take the note out, and return how many notes stood under it. Those stay."""
+        self.loses_words = True
         under = sum(any(context.span == note.span for context in each.above) for each in self.notes())
-        if under:  # They would pass to the item before it, and be said of that.
-            self.rewrite(note, note.bullet + BLANK)
-        else:
-            rest = self.text[note.span.end :]
-            self.text = self.text[: note.span.start] + rest[2 if rest.startswith("\r\n") else 1 :]
-        return under
+        if under:  # Something must keep its place, or they would be said of the note before it.
+            blank = BLANK if note.bullet or note.is_heading else f"{BLANK}:"
+            self.replace(note, blank, Marks(pinned=note.marks.pinned))
+            return under
 
-    def has_a_line_above(self, note: Note) -> bool:
-        """Of another note, with no blank line between."""
-        return any(self.text[each.span.end : note.span.start] in ("\n", "\r\n") for each in self.notes())
+        head, rest = self.text[: note.span.start], self.text[note.span.end :]
+        blocks_left = _count_blocks(self.text) - 1
+        self.text = head + (rest[2:] if rest.startswith("\r\n") else rest[1:])
+        if _count_blocks(self.text) < blocks_left:  # Its neighbours would run together.
+            self.text = head + rest
+        return 0
+
+    def swallowed(self) -> Refusal:
+        """Return the refusal for a note that wouldn't be read back, as when an open code block ends inside it."""
+        return Refusal(Problem("note_swallowed", file=self._name), kind="broken")
 
     def check_size(self) -> None:
         if len(self.text.encode()) > max(MAX_TEXT_FILE, len(self._before)):
             raise Refusal(Problem("would_be_too_large", file=self._name, mib=MAX_TEXT_FILE // MIB))
 
     def save(self) -> None:
-        if (after := self.text.encode()) == self._before:
+        """Write the text. Raises FileChanged rather than lose what someone else has written since it was read."""
+        if not self.is_changed:
             return
-        make_folder(self.path.parent)
-        if self._before and after.startswith(self._before):  # Other programs append too, without our lock.
-            append_text(self.path, after[len(self._before) :], mode=ORDINARY_FILE)
+        make_folder(self.path.parent, PRIVATE_FOLDER)
+        if added := self._added():
+            append_text(self.path, added, mode=PRIVATE_FILE)
         else:
-            replace_file(self.path, after, self.mode)
+            before = self._before if self._existed else None
+            replace_if_unchanged(self.path, before, self.text.encode(), name=self._name, mode=PRIVATE_FILE)
 
     def undo(self) -> None:
-        if not self._existed:
-            self.path.unlink(missing_ok=True)
-        elif self.text.encode().startswith(self._before):
-            os.truncate(self.path, len(self._before))  # Which needs no room on a full disk.
+        """Take back what `save` wrote, and keep whatever someone else has appended since."""
+        saved, now = self.text.encode(), self.path.read_bytes()
+        if now == saved and not self._existed:
+            remove_if_unchanged(self.path, saved, name=self._name)
+        elif now == saved and self._added():
+            os.truncate(self.path, len(self._before))  # Unlike a rewrite, this needs no room on a full disk.
+        elif now.startswith(saved):
+            replace_if_unchanged(self.path, now, self._before + now.removeprefix(saved), name=self._name)
         else:
-            replace_file(self.path, self._before)
+            raise FileChanged(self._name)
 
-
-def save_all(edits: list[Edit]) -> None:
-    """Put the one that takes something away last: a crash may then double a note, but can't lose one."""
-    for edit in edits:
-        edit.check_size()
-    for done, edit in enumerate(edits):
+    def _decoded(self) -> str:
+        not_utf8 = Refusal(Problem("cannot_add_to_encoding", file=self._name), kind="broken")
+        if b"\0" in self._before:  # UTF-16 with no BOM would decode.
+            raise not_utf8
         try:
-            edit.save()
-        except OSError:
-            for earlier in edits[:done]:
-                with suppress(OSError):
-                    earlier.undo()
-            raise
+            return self._before.decode()
+        except UnicodeDecodeError:
+            raise not_utf8 from None
+
+    def _added(self) -> bytes:
+        """Return what was added to the end, if that is the only change to a file that had text."""
+        after = self.text.encode()
+        return after.removeprefix(self._before) if self._before and after.startswith(self._before) else b""
+
+    def _rewrite(self, span: Span, markdown: str) -> None:
+        self.text = self.text[: span.start] + markdown.replace("\n", self._line_end) + self.text[span.end :]
+
+    def _forms(self, note: Note, text: str, marks: Marks) -> list[str]:
+        """Return the ways to write a text in the note's place, from the closest to its form to the safest."""
+        written = self.text[note.span.start : note.span.end]
+        indent = written[: len(written) - len(written.lstrip())]
+        item = render_note(text, marks, note.bullet or f"{indent}- ")
+        if note.is_heading:
+            closest = f"{'#' * min(note.depth - TOP_HEADING + 1, 6)} {with_marks(one_line(text), marks)}"
+        elif written.lstrip().startswith("|"):
+            closest = indent + render_row(text, marks)
+        elif note.bullet or "\n" in text:
+            closest = item
+        else:
+            closest = indent + with_marks(escaped(text), marks)
+        return [closest, item, f"\n{item}\n"]
+
+
+def _count_blocks(markdown: str) -> int:
+    return sum(1 for _ in blocks(markdown))

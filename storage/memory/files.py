@@ -1,12 +1,17 @@
-"""Where memory's files are, and what their names say."""
+"""Where memory's files are, and what their names say.
+
+A file's *name* here is its path within `memory/`, such as `people/noor.md`. The name of `MEMORY.md` is "".
+Its *unit* is the short key that stands for it in a ref.
+"""
 
 import os
 import re
+import unicodedata
 from datetime import date
 from pathlib import Path
 
 from inner_life.storage.clock import date_in_name, split_date
-from inner_life.storage.files.conflicts import copies_among, original_name
+from inner_life.storage.files.conflicts import copies_in, is_copy_of, is_copy_of_folder, original_name
 from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.files.tree import Files, FileTree, stamped
 from inner_life.storage.files.workspace import any_case, likely_case
@@ -16,46 +21,108 @@ from inner_life.storage.text import digest
 
 KEY_LENGTH = 8
 """Of the start of a note's id, which is the same for all notes in the same words."""
+SOURCE = "memory"
+"""What a note's ref starts with."""
 LASTING_UNIT = "main"
+
 DAILY_FOLDER = "daily"
 REFLECTIONS_FOLDER = "reflections"
 REPLACED_FOLDER = "replaced-notes"
+LEARNT_FOLDER = "learnt"
+"""Notes that were taken from conversations, in a file for each subject."""
+GISTS_FOLDER = "gists"
 CHATS_FOLDER = "imported-chats"
-OUR_FOLDERS = (DAILY_FOLDER, REFLECTIONS_FOLDER, REPLACED_FOLDER, CHATS_FOLDER)
+CONVERSATIONS_FOLDER = "conversations"
+DREAMING_FOLDER = "dreaming"
+"""OpenClaw's reports on its own work with the notes."""
+US_FILE = "between-us.md"
+WITHHELD_FILE = "withheld.txt"
+
+_FOLDERS_WITHOUT_NOTES = (CHATS_FOLDER, CONVERSATIONS_FOLDER, "earlier-us", "jobs")
+_FOLDERS_OF_SUMMARIES = (REFLECTIONS_FOLDER, GISTS_FOLDER, DREAMING_FOLDER)
+OUR_FOLDERS = (DAILY_FOLDER, REFLECTIONS_FOLDER, REPLACED_FOLDER, LEARNT_FOLDER, GISTS_FOLDER, *_FOLDERS_WITHOUT_NOTES)
+
 _DATE_WITHIN = r"(?<!\d)(\d{4})(?:([-_./])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|年(\d\d?)月(\d\d?))(?!\d)"
+_RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
+_LONGEST_SUBJECT_IN_A_NAME = 40
 
 
-def daily_day(name: str) -> date | None:
-    """Of a daily note, whose name starts with its date."""
-    found = split_date(name) if name[-3:].lower() == ".md" else None
+def is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md")
+
+
+def daily_day(file_name: str) -> date | None:
+    """Return the day of a daily note, whose own name starts with its date."""
+    found = split_date(file_name) if is_markdown(file_name) else None
     return found[0] if found else None
 
 
 def file_day(name: str) -> date | None:
-    """Of any file with a date in its path under `memory/`, such as `standup-2026-03-05.md` or `2026/03/05.md`."""
+    """Return the date that stands anywhere in the name, as in `standup-2026-03-05.md` or `2026/03/05.md`."""
+    if is_within_folder(name, LEARNT_FOLDER):  # There it is part of a subject.
+        return None
     if day := daily_day(name.rpartition("/")[2]):
         return day
     for match in reversed(list(re.finditer(_DATE_WITHIN, name))):
-        month, number = (int(group) for group in match.groups()[2:] if group)
-        if match[1].startswith(("19", "20")) and (day := date_in_name(f"{match[1]}-{month}-{number}")):
+        year, _, *others = match.groups()
+        month, number = (int(group) for group in others if group)
+        if year.startswith(("19", "20")) and (day := date_in_name(f"{year}-{month}-{number}")):
             return day
     return None
 
 
+def hidden_until(name: str) -> date | None:
+    """Return the day of a daily note, before which it is hidden. A plan in `trip-2031-05-01.md` has none."""
+    day = file_day(name)
+    is_daily = day and (daily_day(name.rpartition("/")[2]) or not topic_of(name))
+    return day if is_daily else None
+
+
 def topic_of(name: str) -> str:
-    """The words of a path under `memory/`, without its date."""
-    words = re.split(r"[-_/.\s]+", re.sub(_DATE_WITHIN, " ", name[: -len(".md")]))
+    """Return the words of the name, without its date. A file of learnt notes has its subject as a heading instead."""
+    if is_within_folder(name, LEARNT_FOLDER):
+        return ""
+    undated = re.sub(_DATE_WITHIN, " ", os.path.splitext(name)[0])
+    words = re.split(r"[-_/.\s]+", undated)
     return " ".join(word for word in words if not word.isdecimal() and word.lower() not in ("", "日", DAILY_FOLDER))
 
 
 def unit_of(name: str) -> str:
-    """Its key in a ref and in the cache, which holds no path."""
+    """Return the file's key in a ref and in the cache. It starts with the file's date, and gives away no other word."""
+    if not name:
+        return LASTING_UNIT
     day = file_day(name)
-    return name[:-3] if day and name == f"{day}.md" else f"{day}~{digest(name)[:6]}" if day else digest(name)[:8]
+    if not day:
+        return digest(name)[:8]
+    return str(day) if name == f"{day}.md" else f"{day}~{digest(name)[:6]}"
 
 
 def is_within_folder(name: str, folder: str) -> bool:
-    return name.lower().startswith(f"{folder}/")
+    """Return whether the file lies in that folder of `memory/`, or in a copy of it."""
+    top, slash, _ = name.partition("/")
+    if not slash or not top.lower().startswith(folder):
+        return False
+    return top.lower() == folder or is_copy_of_folder(top, folder)
+
+
+def is_outdated(name: str) -> bool:
+    """Return whether the file holds replaced notes. Their folder may have been copied, renamed or moved."""
+    return REPLACED_FOLDER in name.rpartition("/")[0].lower()
+
+
+def holds_current_notes(name: str) -> bool:
+    """Return whether the file's notes are facts that still hold, and neither outdated nor a summary of others."""
+    return not (is_outdated(name) or any(is_within_folder(name, folder) for folder in _FOLDERS_OF_SUMMARIES))
+
+
+def is_copy(path: str) -> bool:
+    """Return whether a sync service made this file. It may hold notes that were since replaced or forgotten."""
+    folder, name = os.path.split(path)
+    original = original_name(name)
+    if not original:
+        return False
+    neighbours = [original] if os.path.exists(os.path.join(folder, original)) else []
+    return name in copies_in(Path(folder), [name, *neighbours])
 
 
 class MemoryFiles:
@@ -63,74 +130,103 @@ class MemoryFiles:
         self.persona = persona
         self.boundary = persona.boundary
         self._trees: dict[Path, FileTree] = {}
+        self._named_like_copies: set[str] = set()
+        """Whether each is a copy depends on its content, so every scan asks again."""
 
     def lasting(self) -> Path:
+        """Return the path of `MEMORY.md`."""
         return any_case(self.persona.folder(), MEMORY.name)
 
     def folder(self) -> Path:
+        """Return the path of `memory/`."""
         return any_case(self.persona.folder(), DAILY.name)
 
     def subfolder(self, name: str) -> Path:
         return likely_case(self.folder(), name)
 
     def of_day(self, day: date) -> Path:
-        """In `memory/daily/`, for an owner who keeps them there."""
-        folder = daily if (daily := self.subfolder(DAILY_FOLDER)).is_dir() else self.folder()
-        return next(
-            (path for suffix in ("md", "MD") if os.path.lexists(path := folder / f"{day}.{suffix}")),
-            folder / f"{day}.md",
-        )
+        """Return the path of a day's notes. They go in `memory/daily/` for an owner who has that folder."""
+        folder = self.subfolder(DAILY_FOLDER)
+        if not folder.is_dir():
+            folder = self.folder()
+        usual, in_capitals = folder / f"{day}.md", folder / f"{day}.MD"
+        return in_capitals if os.path.lexists(in_capitals) and not os.path.lexists(usual) else usual
+
+    def of_subject(self, subject: str) -> Path:
+        """Return the path of the learnt notes on a subject. Any text gives a name that is safe on every system."""
+        words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", subject).casefold())
+        stem = "-".join(words)[:_LONGEST_SUBJECT_IN_A_NAME]
+        if not stem or re.fullmatch(_RESERVED_ON_WINDOWS, stem) or original_name(f"{stem}.md"):
+            stem = f"subject-{digest(subject.casefold())[:8]}"
+        return self.subfolder(LEARNT_FOLDER) / f"{stem}.md"
+
+    def replaced_folders(self) -> tuple[Path, Path]:
+        """Return the folder of outdated notes, and that of outdated learnt ones, which must stay as private."""
+        return self.subfolder(REPLACED_FOLDER), self.subfolder(LEARNT_FOLDER) / REPLACED_FOLDER
 
     def name_of(self, path: str | Path) -> str:
-        """Within `memory/`. Empty for `MEMORY.md`."""
-        return _within(self.folder(), str(path))
+        return name_within(self.folder(), str(path))
 
     def unit_of(self, path: Path) -> str:
-        return unit_of(name) if (name := self.name_of(path)) else LASTING_UNIT
+        return unit_of(self.name_of(path))
 
-    def scan(self, only: str = "") -> dict[str, Files]:
-        """Every file of notes, by its unit, or `only` one."""
+    def shown(self, path: Path) -> str:
+        """Return the path within the persona's folder, as a receipt gives it."""
+        return path.relative_to(self.persona.folder()).as_posix()
+
+    def scan(self) -> dict[str, Files]:
+        """Return every file of notes, with its stamp, by its unit."""
         folder = self.folder()
-        if only:
-            return self._tree(folder, only).scan() if self.boundary.allows(folder) else {}
-        if not (tree := self._trees.get(folder)):
-            tree = self._tree(folder)
-            self._trees = {folder: tree}
-        found = tree.scan() if self.boundary.allows(folder) else {}
+        if folder not in self._trees:
+            self._trees = {folder: self._tree(folder)}
+        found = self._trees[folder].scan() if self.boundary.allows(folder) else {}
+        for path in list(self._named_like_copies):
+            if is_copy(path):
+                found.pop(self.unit_of(Path(path)), None)
         return found | {LASTING_UNIT: stamped([str(self.lasting())])}
 
+    def copies(self) -> dict[Path, Path]:
+        """Return each copy that a sync service made of a file of notes, with its original. `scan` leaves them out."""
+        home, lasting = self.persona.folder(), self.lasting()
+        found = {home / name: lasting for name in self.persona.reader.names(home, []) if is_copy_of(name, MEMORY.name)}
+        if self.boundary.allows(self.folder()):
+            for parent, folders, names in os.walk(self.folder()):
+                folders[:] = [name for name in folders if self._may_hold_notes(os.path.join(parent, name))]
+                for name, original in copies_in(Path(parent), names).items():
+                    if is_markdown(original):
+                        found[Path(parent, name)] = Path(parent, original)
+        return found
+
     def files_of(self, unit: str) -> Files:
+        """Return the file of one unit, with its stamp, or nothing if it is gone."""
         if unit == LASTING_UNIT:
             return stamped([str(self.lasting())])
-        if "-" in unit and (day := date_in_name(unit)):  # A digest can be all digits.
-            return stamped([str(self.folder() / f"{day}.md")])
-        return self.scan(only=unit).get(unit, ())
+        day = date_in_name(unit) if "-" in unit else None  # Without a hyphen it is a digest, which can be all digits.
+        usual = stamped([str(self.folder() / f"{day}.md")]) if day else ()
+        return usual or self.scan().get(unit, ())
 
     def signal(self) -> object:
-        """Changes when we write to any file but `MEMORY.md` and today's."""
+        """Return a value that changes when we write to any file but `MEMORY.md` and today's."""
         return [stamp_of(self.folder()), stamp_of(self.subfolder(DAILY_FOLDER))]
 
-    def _tree(self, folder: Path, only: str = "") -> FileTree:
+    def _tree(self, folder: Path) -> FileTree:
         def key_of(path: str) -> str | None:
-            if path[-3:].lower() != ".md":
+            name = name_within(folder, path)
+            if not is_markdown(name) or name.lower() == US_FILE:
                 return None
-            unit = unit_of(_within(folder, path))
-            return unit if only in ("", unit) and not is_copy(path) else None
+            if original_name(os.path.basename(path)):
+                self._named_like_copies.add(path)
+            return unit_of(name)
 
-        def enters(path: str) -> bool:
-            return _within(folder, path).lower() != CHATS_FOLDER and self.boundary.allows(path)
+        return FileTree(folder, key_of, self._may_hold_notes)
 
-        return FileTree(folder, key_of, enters)
-
-
-def is_copy(path: str) -> bool:
-    """A sync service's copy may hold notes that have since been replaced or forgotten."""
-    folder, name = os.path.split(path)
-    if not (original := original_name(name)):
-        return False
-    return name in copies_among([name, original] if os.path.exists(os.path.join(folder, original)) else [name])
+    def _may_hold_notes(self, subfolder: str) -> bool:
+        name = f"{self.name_of(subfolder)}/"
+        has_none = any(is_within_folder(name, other) for other in _FOLDERS_WITHOUT_NOTES)
+        return not has_none and self.boundary.allows(subfolder)
 
 
-def _within(folder: Path, path: str) -> str:
+def name_within(folder: Path, path: str) -> str:
+    """Return the path within `folder`, with forward slashes, or "" if it lies outside."""
     prefix = f"{folder}{os.sep}"
-    return path[len(prefix) :].replace(os.sep, "/") if path.startswith(prefix) else ""
+    return path.removeprefix(prefix).replace(os.sep, "/") if path.startswith(prefix) else ""

@@ -1,49 +1,50 @@
-"""Adds, replaces and forgets notes, and stores reflections."""
+"""Writes to memory: keeps a note, corrects one, sets one aside, brings one back, and stores a reflection.
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import date
+Notes are Markdown, in `MEMORY.md` (what should last), in a file for each day, and in files on a topic. A *ref* names
+one note. A note's *subject* is its file's topic and the headings above it. A corrected note isn't deleted: it becomes
+*outdated*, and moves to `replaced-notes/`. Only `forgetting.py` deletes.
+
+Each method edits files in memory, inside `apply`. That holds the lock, and then saves all of them or none.
+"""
+
 from pathlib import Path
 from typing import NamedTuple
 
-from inner_life.storage.clock import Clock, date_in_name
-from inner_life.storage.files.durable import PRIVATE_FILE, locked, make_folder
+from inner_life.storage.clock import Clock
 from inner_life.storage.files.workspace import any_case
-from inner_life.storage.memory import files as names
-from inner_life.storage.memory.edits import Edit, save_all
-from inner_life.storage.memory.files import MemoryFiles
-from inner_life.storage.memory.marks import Marks, safe_cues, split_marks
+from inner_life.storage.log import log_failure
+from inner_life.storage.memory.changes import Change, OpenNote, apply
+from inner_life.storage.memory.edits import Edit
+from inner_life.storage.memory.files import (
+    REFLECTIONS_FOLDER,
+    SOURCE,
+    MemoryFiles,
+    hidden_until,
+    holds_current_notes,
+    unit_of,
+)
+from inner_life.storage.memory.marks import Marks
+from inner_life.storage.memory.new_note import NewNote, merged, text_and_marks
 from inner_life.storage.memory.notes import Note, key_of, parse_notes, render_note
+from inner_life.storage.memory.outdated import copy_to_outdated
 from inner_life.storage.memory.periods import Period
-from inner_life.storage.memory.source import NAME
-from inner_life.storage.memory.yearly import Yearly
+from inner_life.storage.memory.subjects import Subject, as_heading, dates_agree, identity_of, unnamed_in
+from inner_life.storage.memory.withheld import Withheld, stop_withholding
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search.documents import Ref
-from inner_life.storage.text import one_line, tidy
-
-
-class NewNote(NamedTuple):
-    text: str
-    heading: str
-    """Sets it apart from a section on another subject."""
-    lasting: bool | None = None
-    """None leaves it to the marks, and to the place of a note that it replaces."""
-    pin: bool | None = None
-    """None keeps the pin of a note that it replaces."""
-    due: date | None = None
-    yearly: Yearly | None = None
-    cues: tuple[str, ...] = ()
 
 
 class Kept(NamedTuple):
+    """The receipt for a note."""
+
     ref: Ref
     file: str
     """Within the persona's folder."""
     note: Note
-    is_duplicate: bool
-    replaced: Note | None
+    is_duplicate: bool = False
+    """It was there already, and at most its marks have changed."""
     was_unpinned: bool = False
+    replaced: Note | None = None
 
 
 class Keeper:
@@ -52,154 +53,175 @@ class Keeper:
         self._clock = clock
 
     def remember(self, new: NewNote, replaces: str = "") -> Kept:
-        text, typed = split_marks(tidy(new.text))
-        if not (text := text if "\n" in text else text.removeprefix("- ").strip()):
-            raise Refusal(Problem("blank_text"))
-        with self._editing() as edits:
-            today = self._clock.today()
-            old_file, old = self._find(replaces, edits) if replaces else (None, None)
-            if old_file and names.is_within_folder(self._files.name_of(old_file.path), names.REPLACED_FOLDER):
-                raise Refusal(Problem("note_already_replaced"), kind="conflict")
-            marks = Marks(
-                pinned=typed.pinned or bool(old and old.marks.pinned) if new.pin is None else new.pin,
-                due=new.due or typed.due,
-                yearly=new.yearly or typed.yearly,
-                cues=safe_cues((*new.cues, *typed.cues)),
-            )
-            was_lasting = old_file is not None and not names.file_day(self._files.name_of(old_file.path))
-            is_lasting = marks.are_lasting or (was_lasting if new.lasting is None else new.lasting)
-            target = edits.open(self._files.lasting() if is_lasting else self._files.of_day(today))
-            marks = marks._replace(noted=today if is_lasting else None)
+        """Keep a note. If `replaces` is the ref of a current note, that one becomes outdated."""
 
-            if old_file and old:
-                if old.key != key_of(text) or (old.marks.due, old.marks.yearly) != (marks.due, marks.yearly):
-                    self._set_aside([old], old_file.path, edits)
-                # A row would break its table, and a bare line right under another would join that.
-                fits_in_place = old.bullet or not (old.text.startswith("|") or old_file.has_a_line_above(old))
-                if old_file is target and fits_in_place and not any(each != old for each in _same(target, text, marks)):
-                    target.rewrite(old, render_note(text, marks, old.bullet))
-                    return self._kept(target, text, marks, is_duplicate=False, replaced=old)
-                old_file.remove(old)
-            for file in (target, *self._lasting_too(target, marks, edits)):
-                if twin := next(_same(file, text, marks), None):
-                    if (merged := _merged(twin.marks, marks, new.pin)) != twin.marks:
-                        file.rewrite(twin, render_note(twin.text, merged, twin.bullet))
-                    kept = self._kept(file, text, merged, is_duplicate=True, replaced=old)
-                    return kept._replace(was_unpinned=twin.marks.pinned and not merged.pinned)
-            title = "" if is_lasting else str(today)
-            target.append_apart(render_note(text, marks), title=title, heading=new.heading, today=today)
-            return self._kept(target, text, marks, is_duplicate=False, replaced=old)
+        def work(change: Change) -> Kept:
+            if replaces:
+                kept = _correct(change, _find_current(change, replaces), new)
+            else:
+                text, marks = text_and_marks(new, None, change.today)
+                kept = _add(change, text, marks, new)
+            stop_withholding(change, kept.note.key)  # The user has brought it up again.
+            return kept
 
-    def forget(self, ref: str) -> tuple[Note, int]:
-        """Also returns how many items stood under it, which stay."""
-        with self._editing() as edits:
-            file, note = self._find(ref, edits)
-            return note, file.remove(note)
+        return apply(self._files, self._clock.today(), work)
+
+    def set_aside(self, ref: str) -> Note:
+        """Make a note outdated, with nothing in its place, and return it. Refuses a pinned note."""
+
+        def work(change: Change) -> Note:
+            old = _find_current(change, ref)
+            if old.note.is_pinned:
+                raise Refusal(Problem("note_is_pinned"), kind="forbidden")
+            copy_to_outdated(change, old)
+            old.file.remove(old.note)
+            return old.note
+
+        return apply(self._files, self._clock.today(), work)
 
     def reflect(self, period: Period, markdown: str) -> str:
-        """Returns the file's name. An earlier reflection is set aside like a replaced note."""
-        with self._editing() as edits:
-            file = edits.open(any_case(self._files.subfolder(names.REFLECTIONS_FOLDER), f"{period}.md"))
-            earlier, file.text = parse_notes(file.text), f"# {period}\n\n{markdown}\n"
-            if gone := [note for note in earlier if note.text not in markdown]:
-                self._set_aside(gone, file.path, edits, day=period.last)
-        return self._name(file)
+        """Store the reflection on a month or a year, and return its file. An earlier one becomes outdated."""
 
-    @contextmanager
-    def _editing(self) -> Iterator["_Edits"]:
-        persona = self._files.persona
-        if persona.is_overlooked():
-            raise Refusal(Problem("would_hide_persona"), kind="broken")
-        self._files.boundary.require(folder := persona.folder())
-        make_folder(folder)
-        with locked(folder):
-            yield (edits := _Edits(self._files))
-            save_all(list(edits.files.values()))
-            if edits.files.keys() - {self._files.lasting(), self._files.of_day(self._clock.today())}:
-                with suppress(OSError):
-                    os.utime(self._files.folder())  # Tells every server and hook to look for the change.
+        def work(change: Change) -> str:
+            withheld = Withheld.read(self._files)
+            if withheld.holds_any_note_of(markdown):
+                raise Refusal(Problem("reflection_still_holds_it"))
+            file = change.open(any_case(self._files.subfolder(REFLECTIONS_FOLDER), f"{period}.md"))
+            for note in parse_notes(file.text):
+                if note.text not in markdown and not withheld.holds(note.text):
+                    copy_to_outdated(change, _open_note(change, file, note), day=period.last)
+            file.text = f"# {period}\n\n{markdown}\n"
+            file.loses_words = True
+            return self._files.shown(file.path)
 
-    def _find(self, written: str, edits: "_Edits") -> tuple[Edit, Note]:
-        if not (ref := Ref.parse(written)):
-            raise Refusal(Problem("not_a_ref", ref=one_line(written, 60)))
-        if ref.source != NAME:
-            raise Refusal(Problem("not_a_note", source=one_line(ref.source, 20)))
-        if (date_in_name(ref.unit[:10]) or date.min) <= self._clock.today() and (path := self._file_of(ref.unit)):
-            file = edits.open(path)
-            if note := next((note for note in file.notes() if ref.id in note.ids()), None):
-                return file, note
-        raise Refusal(Problem("note_changed"), kind="conflict")
-
-    def _file_of(self, unit: str) -> Path | None:
-        if unit == names.LASTING_UNIT:
-            return self._files.lasting()
-        files = self._files.scan(only=unit).get(unit)
-        return Path(files[0][0]) if files else None
-
-    def _lasting_too(self, target: Edit, marks: Marks, edits: "_Edits") -> list[Edit]:
-        """What `MEMORY.md` holds needn't go into a daily note. If that file is at fault, the briefing says so."""
-        with suppress(Refusal):
-            return [] if marks.noted else [edits.open(self._files.lasting())]
-        return []
-
-    def _set_aside(self, notes: list[Note], origin: Path, edits: "_Edits", day: date | None = None) -> None:
-        today = self._clock.today()
-        aside = edits.open(self._files.subfolder(names.REPLACED_FOLDER) / f"{today:%Y-%m}.md")
-        aside.mode = PRIVATE_FILE  # The file that a note leaves may have been.
-        if (heading := f"## replaced {today}") not in aside.text:
-            aside.append(heading)
-        for note in notes:
-            marks = note.marks._replace(
-                noted=note.day(day or names.file_day(self._files.name_of(origin))),
-                cues=safe_cues((*note.marks.cues, *_headings_as_cues(note))),
-            )
-            if not any((each.key, each.marks) == (note.key, marks) for each in aside.notes()):
-                aside.append(render_note(note.text, marks))
-
-    def _kept(self, file: Edit, text: str, marks: Marks, *, is_duplicate: bool, replaced: Note | None) -> Kept:
-        same_words = [note for note in file.notes() if note.key == key_of(text)]
-        if not same_words:  # A fence that was left open further up ends inside it.
-            raise Refusal(Problem("note_swallowed", file=self._name(file)), kind="broken")
-        note = next((note for note in reversed(same_words) if str(note.marks) == str(marks)), same_words[-1])
-        ref = Ref(NAME, self._files.unit_of(file.path), note.id)
-        return Kept(ref=ref, file=self._name(file), note=note, is_duplicate=is_duplicate, replaced=replaced)
-
-    def _name(self, file: Edit) -> str:
-        return file.path.relative_to(self._files.persona.folder()).as_posix()
+        return apply(self._files, self._clock.today(), work)
 
 
-class _Edits:
-    """The open files, in the order in which they are saved: the first opened, which loses a note, is the last."""
+def _correct(change: Change, old: OpenNote, new: NewNote) -> Kept:
+    """Put a new note in the place of an old one, or where it belongs if that is elsewhere."""
+    text, marks = text_and_marks(new, old.note, change.today)
+    duplicate = _find_duplicate(change, old.file, text, marks, old.subject, other_than=old.note)
 
-    def __init__(self, files: MemoryFiles) -> None:
-        self._boundary = files.boundary
-        self.files: dict[Path, Edit] = {}
+    if not _stays_in_place(change, old, marks, new):
+        old.file.remove(old.note)
+        is_lasting = new.lasting if new.lasting is not None else not hidden_until(old.file_name)
+        kept = _add(change, text, marks, new._replace(lasting=is_lasting))
+        subject: Subject = (as_heading(new.subject),) if new.subject else ()
+    elif duplicate:
+        old.file.remove(old.note)
+        moved_up = _find_duplicate(change, old.file, text, marks, old.subject) or duplicate
+        kept = _merge(change, moved_up, marks, new)
+        subject = moved_up.subject
+    else:
+        note = old.file.replace(old.note, text, _dated(change, marks, old.file.path))
+        kept = receipt_for(change, old.file, note)
+        subject = old.subject
 
-    def open(self, path: Path) -> Edit:
-        if path not in self.files:
-            self.files = {path: Edit(path, self._boundary)} | self.files
-        return self.files[path]
+    if kept.note.key != old.note.key or kept.note.marks.dates() != old.note.marks.dates():
+        copy_to_outdated(change, old, replaced_by=identity_of(kept.note.key, subject))
+    return kept._replace(replaced=old.note, was_unpinned=old.note.is_pinned and not kept.note.is_pinned)
 
 
-def _same(file: Edit, text: str, marks: Marks) -> Iterator[Note]:
-    """The same words for another date are another note."""
+def _find_current(change: Change, ref: str) -> OpenNote:
+    found = change.find(ref)
+    if found.is_outdated:
+        raise Refusal(Problem("note_already_replaced"), kind="conflict")
+    return found
+
+
+def _stays_in_place(change: Change, old: OpenNote, marks: Marks, new: NewNote) -> bool:
+    """Return whether a correction takes the old note's place. It does if that gives it a subject or a pin."""
+    if new.subject:
+        return old.file.path == change.files.of_subject(new.subject)
+    if not holds_current_notes(old.file_name):  # It is part of a reflection.
+        return False
+    if old.subject or any(context.pinned for context in old.note.above):
+        return True
+    if old.file_name and not hidden_until(old.file_name):  # A file that the owner named.
+        return True
+    is_lasting = new.lasting if new.lasting is not None else not old.file_name
+    return old.file.path == _file_for(change, marks, new._replace(lasting=is_lasting))
+
+
+def _file_for(change: Change, marks: Marks, new: NewNote) -> Path:
+    """Return the file in which a new note belongs."""
+    if new.subject:
+        return change.files.of_subject(new.subject)
+    if new.lasting or marks.are_lasting:
+        return change.files.lasting()
+    return change.files.of_day(change.today)
+
+
+def _add(change: Change, text: str, marks: Marks, new: NewNote) -> Kept:
+    """Add a note to the end of its file, unless that file or `MEMORY.md` has it already."""
+    file = change.open(_file_for(change, marks, new))
+    heading = as_heading(new.subject)
+    duplicate = _find_duplicate(change, file, text, marks, (heading,) if heading else ())
+    if not duplicate and file.path != change.files.lasting():
+        duplicate = _find_lasting_duplicate(change, text, marks, heading)
+    if duplicate:
+        return _merge(change, duplicate, marks, new)
+
+    before = len(file.text)
+    item = render_note(text, _dated(change, marks, file.path))
+    if heading:
+        file.add_under(heading, item)
+    else:
+        title = "" if file.path == change.files.lasting() else str(change.today)
+        file.append_apart(item, title=title, heading=new.heading, today=change.today)
+
+    # Read it back. With a heading it may stand anywhere, and else it is the last.
+    added = [note for note in file.notes() if note.key == key_of(text) and (heading or note.span.start >= before)]
+    if not added:
+        raise file.swallowed()
+    return receipt_for(change, file, added[-1])
+
+
+def _find_duplicate(
+    change: Change, file: Edit, text: str, marks: Marks, subject: Subject, other_than: Note | None = None
+) -> OpenNote | None:
+    """Return the file's note that has the same words, the same subject and no other date, if there is one."""
     key = key_of(text)
-    for note in parse_notes(file.text):
-        dates = ((note.marks.due, marks.due), (note.marks.yearly, marks.yearly))
-        if note.key == key and all(None in pair or pair[0] == pair[1] for pair in dates):
-            yield note
+    for note in file.notes():
+        if note.key != key or note == other_than or note.is_heading or note.is_outdated:
+            continue
+        found = _open_note(change, file, note)
+        if dates_agree(note.marks, marks) and unnamed_in(text, found.subject) == unnamed_in(text, subject):
+            return found
+    return None
 
 
-def _headings_as_cues(note: Note) -> list[str]:
-    """They may be all that says whom it is about. None is respelled, or `forget` would miss it."""
-    headings = (each.text for each in note.subjects() if each.depth < 0 and not each.is_top_heading)
-    return [heading for heading in headings if safe_cues([heading]) == (heading,)]
+def _find_lasting_duplicate(change: Change, text: str, marks: Marks, heading: str) -> OpenNote | None:
+    try:
+        lasting = change.open(change.files.lasting())
+    except Refusal as refusal:  # The briefing reports the fault. It needn't stop a note that goes elsewhere.
+        log_failure("Could not look for a duplicate in MEMORY.md", refusal)
+        return None
+    under_the_heading = _find_duplicate(change, lasting, text, marks, (heading,)) if heading else None
+    return under_the_heading or _find_duplicate(change, lasting, text, marks, ())
 
 
-def _merged(old: Marks, new: Marks, pin: bool | None) -> Marks:
-    return old._replace(
-        pinned=old.pinned or new.pinned if pin is None else pin,
-        due=new.due or old.due,
-        yearly=new.yearly or old.yearly,
-        cues=old.cues if set(new.cues) <= set(old.cues) else safe_cues((*old.cues, *new.cues)),
-    )
+def _merge(change: Change, duplicate: OpenNote, marks: Marks, new: NewNote) -> Kept:
+    """Give a stored note the marks with which its words have come again."""
+    note = duplicate.note
+    all_marks = merged(note.marks, marks, new)
+    if all_marks != note.marks:
+        note = duplicate.file.replace(note, note.text, all_marks)
+    was_unpinned = duplicate.note.is_pinned and not note.is_pinned
+    return receipt_for(change, duplicate.file, note)._replace(is_duplicate=True, was_unpinned=was_unpinned)
+
+
+def _dated(change: Change, marks: Marks, path: Path) -> Marks:
+    """Return the marks with the day on which the note was learnt. In today's file, the file's name gives that."""
+    if marks.noted or path == change.files.of_day(change.today):
+        return marks
+    return marks._replace(noted=change.today)
+
+
+def _open_note(change: Change, file: Edit, note: Note) -> OpenNote:
+    return OpenNote(note, file, change.files.name_of(file.path))
+
+
+def receipt_for(change: Change, file: Edit, note: Note) -> Kept:
+    unit = unit_of(change.files.name_of(file.path))
+    return Kept(Ref(SOURCE, unit, note.id), change.files.shown(file.path), note)

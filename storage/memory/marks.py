@@ -1,44 +1,27 @@
-"""The marks in brackets at the end of a note, as we write them and as people type them. Pure."""
+"""The marks in a note's brackets, such as `(noted 2026-10-14, pinned)`. Pure."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, NamedTuple
 
-from inner_life.storage.clock import date_in_name, split_date
-from inner_life.storage.memory.yearly import Yearly, month_named
+from inner_life.storage.memory.typed_marks import Piece, read_pieces
+from inner_life.storage.memory.yearly import Yearly
 from inner_life.storage.text import one_line, tidy
 
-MOST_CUES = 12
-_CUE_CHARACTERS = 40
-_LONGEST_BRACKET = 800
-_EMOJI = r"[^\w\x00-\u25ff\u3000-\ufdff\uff00-\uffef]"
-# Tags, a comment, the edge of a table, a colon, the end of an emphasis or an emoji may follow the marks.
-_TAIL = rf"(?<=[)）\]】])(?:[ \t]*+(?:#[^\s#()（）]++|<!--.*?-->|[|:：*_]|{_EMOJI}))++$"
-_LONGEST_TAIL = 200
-_OPENERS = {")": "(（", "）": "(（", "]": "[", "】": "【"}
-_NAMES = {
-    **dict.fromkeys(("noted", "记于", "记录于", "记录", "記於", "記錄"), "noted"),
-    **dict.fromkeys(("pinned", "置顶", "已置顶", "固定", "置頂"), "pinned"),
-    **dict.fromkeys(("due", "到期", "到期日", "截止", "截止日期", "期限", "提醒"), "due"),
-    **dict.fromkeys(("yearly", "每年"), "yearly"),
-    **dict.fromkeys(("cues", "cue", "线索", "提示词", "关键词", "線索"), "cues"),
-}
-# The patterns are text, compiled on first use, since many files have no marks.
-_NAME = "|".join(sorted(_NAMES, key=len, reverse=True))
-_NAME_FIRST = rf"(?i)((?:lunar|农历|阴历)?)\s*({_NAME})(?![a-z])\s*[:：]?\s*(?:on\s+)?(.*)"
-_SPACE_BEFORE_A_NAME = rf"(?i)(?<!lunar)(?<![农阴]历) (?=(?:{_NAME})(?![a-z]))"
-_DATE_FIRST = r"(\d{4}\D.{3,7}?)\s*(到期|截止)"
-_WORDED_DATE = r"(?i)\b(?:([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,?|(\d\d?)(?:st|nd|rd|th)? ([a-z]{3,9}),?) (\d{4})\b"
-_WEEKDAY = r"\s*+(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?|(?:周|星期).)?"
-_BEFORE_A_DATE = rf"(?i)^(?:by|before|date)?:?{_WEEKDAY}\s*+"
-_TIME_OF_DAY = r"(?i)(?:at |@ ?|t|[早晚]上|[上中下]午)?(?:\d\d?(?::\d\d){0,2} ?(?:[ap]m|点半?)?|noon)?[之以]?前?"
-_MEANT_AS_A_DATE = (
-    r"(?i)^(?:lunar|农历|tomorrow$|today$|next |(?:mon|tues|wednes|thurs|fri|satur|sun)day$|[明今后]天$|周.$"
-    r"|[下本这]个?(?:周|星期|月)|[一二三四五六七八九十]{1,2}月\w{1,3}$|\d+\s*[-/.年月]\s*\d+[-/.年月日号\d\s:]*$"
-    r"|(?:about |around |大?约)?\d{4}\D\d\d?\D\d)"
+MOST_CUE_CHARACTERS = 2000
+"""Of all a note's cues together, so that their bracket is short enough to be read."""
+_LONGEST_BRACKET = 4000
+
+# Code, comments and links match first, so that the brackets inside them don't.
+_BRACKET = re.compile(
+    rf"""
+    ```.*?``` | `[^`\n]{{1,200}}+` | <!--.{{0,{_LONGEST_BRACKET}}}?--> | \[[^\[\]\n]{{0,200}}+\]\(\S++
+    | [(（\[【] (?P<inside>[^()（）\[\]【】]{{1,{_LONGEST_BRACKET}}}+) (?P<closer>[)）\]】])?
+    """,
+    re.VERBOSE | re.DOTALL,
 )
+_EMPHASES = ("***", "**", "*", "__", "_")
 
 
 class Marks(NamedTuple):
@@ -47,158 +30,152 @@ class Marks(NamedTuple):
     due: date | None = None
     yearly: Yearly | None = None
     cues: tuple[str, ...] = ()
+    source: str = ""
+    """The ref of the message that the note came from."""
+    replaced_by: str = ""
+    """On an outdated note: the `identity` of the note that took its place."""
+    taken_from: str = ""
+    """On an outdated note: the unit of the file in which it stood."""
+    other_dates: tuple[date | Yearly, ...] = ()
+    """Due and yearly marks beyond the first of each. They count too, and stay in the note's text."""
     unreadable: str = ""
     """A mark whose date can't be read. It stays in the note's text."""
 
     def __str__(self) -> str:
-        written = (
-            self.noted and f"noted {self.noted}",
-            self.pinned and "pinned",
-            self.due and f"due {self.due}",
-            self.yearly and f"yearly {self.yearly}",
-            self.cues and f"cues: {' / '.join(self.cues)}",
-        )
-        inside = ", ".join(mark for mark in written if isinstance(mark, str))
+        """Return the bracket as we write it, or "" if there are no marks."""
+        written = {
+            f"noted {self.noted}": self.noted,
+            "pinned": self.pinned,
+            f"due {self.due}": self.due,
+            f"yearly {self.yearly}": self.yearly,
+            f"from {self.source}": self.source,
+            f"taken from {self.taken_from}": self.taken_from,
+            f"replaced by {self.replaced_by}": self.replaced_by,
+            f"cues: {' / '.join(self.cues)}": self.cues,
+        }
+        inside = ", ".join(text for text, value in written.items() if value)
         return f"({inside})" if inside else ""
+
+    def for_display(self) -> str:
+        """Return the bracket with only what a reader needs: the pin and the dates that come up."""
+        return str(Marks(pinned=self.pinned, due=self.due, yearly=self.yearly))
+
+    def dates(self) -> list[date | Yearly]:
+        """Return every due date and yearly day."""
+        return [each for each in (self.due, self.yearly, *self.other_dates) if each]
+
+    def days_between(self, first: date, last: date) -> list[date]:
+        """Return the days from `first` to `last` on which the note is due, yearly ones included."""
+        days: set[date] = set()
+        for each in self.dates():
+            days.update(each.between(first, last) if isinstance(each, Yearly) else [each])
+        return sorted(day for day in days if first <= day <= last)
 
     @property
     def are_lasting(self) -> bool:
-        """Such a note belongs in `MEMORY.md`."""
-        return bool(self.pinned or self.due or self.yearly)
+        """Whether a new note with these marks belongs in `MEMORY.md`."""
+        return self.pinned or bool(self.dates())
 
 
 NO_MARKS = Marks()
 
 
 def safe_cues(cues: Iterable[str]) -> tuple[str, ...]:
-    plain = (one_line(re.sub(r"[()（）\[\]【】,，;；、/]", " ", tidy(cue)))[:_CUE_CHARACTERS].strip() for cue in cues)
-    return tuple(dict.fromkeys(filter(None, plain)))[:MOST_CUES]
+    """Return the cues without repeats, and without the punctuation that would end their mark."""
+    plain = (one_line(re.sub(r"[()（）\[\]【】,，;；、/`]", " ", tidy(cue))) for cue in cues)
+    return tuple(dict.fromkeys(cue for cue in plain if cue))
 
 
-def split_marks(text: str) -> tuple[str, Marks]:
-    """The text without its marks, and the marks. What else stands in their brackets stays in the text."""
-    text, marks = _split_at_the_end(text)
-    first, line_break, rest = text.partition("\n")
-    while line_break:  # The first line may bear marks too, and have details under it.
-        shorter, more = _split_at_the_end(first)
-        if shorter == first or _conflict(marks, more):
+def cues_that_fit(cues: Iterable[str]) -> tuple[str, ...]:
+    """Return the safe cues, from the first, for as long as they are within the limit."""
+    kept = []
+    room = MOST_CUE_CHARACTERS
+    for cue in safe_cues(cues):
+        room -= len(f"{cue} / ")
+        if room < 0:
             break
-        first, marks = shorter, Marks._make(ours or theirs for ours, theirs in zip(marks, more, strict=True))
-    return first + line_break + rest, marks
+        kept.append(cue)
+    return tuple(kept)
 
 
-def _conflict(one: Marks, other: Marks) -> bool:
-    pairs = ((one.due, other.due), (one.yearly, other.yearly), (one.cues, other.cues))
-    return any(ours and theirs and ours != theirs for ours, theirs in pairs)
+def mark_as_text(day: date | Yearly) -> str:
+    """Return the bracket for one due date or yearly day."""
+    return f"(yearly {day})" if isinstance(day, Yearly) else f"(due {day})"
 
 
-def _split_at_the_end(text: str) -> tuple[str, Marks]:
-    if tail := _tail_of(text):
-        head, inner = _split_at_the_end(text[: -len(tail)])
-        if not (inner.are_lasting or inner.noted):
-            return text, inner
-        return _rejoined(head, tail), inner
-    found: dict[str, Any] = {}
-    while (bare := text.rstrip(" \t\n.。"))[-1:] in _OPENERS:
-        start = max(bare.rfind(opener, -_LONGEST_BRACKET) for opener in _OPENERS[bare[-1]])
-        if start <= 0:
-            break
-        marks, others = _read_bracket(bare[start + 1 : -1])
-        found = marks | found
-        if not marks.keys() - {"unreadable"}:
-            break
-        text = bare[:start].rstrip()
-        if others:
-            text += f" ({', '.join(others)})"
-            break
-    return text, Marks(**found) if found else NO_MARKS
+def split_marks(text: str, given: Marks = NO_MARKS) -> tuple[str, Marks]:
+    """Return the text without its marks, and the marks, added to those that are `given`.
+
+    A mark may stand anywhere in the text. Whatever else stands in its bracket stays, and so does a mark whose place
+    is taken by a given or a later one: nothing that was typed is lost.
+    """
+    found = given._asdict()
+    kept: list[str] = []  # The text that follows the bracket in hand, from its end backwards.
+    end = len(text)
+    is_at_the_end = True
+    for bracket in reversed(_brackets_in(text)):
+        after = text[bracket.end() : end]
+        pieces = read_pieces(bracket["inside"])
+        if not bracket["closer"]:  # It holds another bracket, or was never closed. We can't cut it out cleanly.
+            _take_dates(pieces, found)
+            continue
+        ends_a_line = (is_at_the_end and not after.strip(" \t\n.。")) or after.startswith("\n")
+        is_cues_alone = all(piece.name == "cues" for piece in pieces if piece.value)
+        if is_cues_alone and not (ends_a_line or after.strip() == "|"):  # As in "the (cue ball) rolled".
+            pieces = [piece for piece in pieces if piece.is_unreadable]
+        left = _take_marks(pieces, found)
+        if left is None:
+            continue
+
+        start = bracket.start()
+        emphasis = next((each for each in _EMPHASES if after.startswith(each) and text.endswith(each, 0, start)), "")
+        if not left:
+            start -= len(emphasis)
+            after = after.removeprefix(emphasis)
+        if is_at_the_end and not after.strip(" \t\n.。"):
+            after = ""
+        while start and text[start - 1] in " \t":
+            start -= 1
+        kept += [after, f" ({', '.join(left)})" if left else ""]
+        is_at_the_end = is_at_the_end and not (after or left)
+        end = start
+
+    marks = Marks(**found)
+    if not kept:
+        return text, marks
+    without = (text[:end] + "".join(reversed(kept))).strip()
+    return (without, marks) if without else (text, given)
 
 
-def _rejoined(head: str, tail: str) -> str:
-    """Without an emphasis that held only the marks."""
-    emphasis = tail.strip(" :：")
-    if tail.startswith(("*", "_")) and head.endswith(emphasis):
-        return head.removesuffix(emphasis).rstrip() + tail.removeprefix(emphasis)
-    return head + tail
+def _brackets_in(text: str) -> list[re.Match[str]]:
+    return [match for match in _BRACKET.finditer(text) if match["inside"]]
 
 
-def _tail_of(text: str) -> str:
-    end = text[-_LONGEST_TAIL:]
-    if not any(bracket in end[:-1] for bracket in _OPENERS) or end[-1] in _OPENERS:
-        return ""
-    return tail[0] if (tail := re.search(_TAIL, end)) else ""
-
-
-def _read_bracket(inside: str) -> tuple[dict[str, Any], list[str]]:
-    if len(inside) == len("noted 2026-10-14") and inside.startswith("noted ") and (day := date_in_name(inside[6:])):
-        return {"noted": day}, []  # Most are just this, and the hook reads hundreds.
-    marks: dict[str, Any] = {}
-    others: list[str] = []
-    for piece, name, written, value in _pieces(inside):
-        if value:
-            marks[name] = value
-            if isinstance(value, date) and (time_of_day := _day_and_time(written)[1]):
-                others.append(time_of_day)
-        elif not name and "cues" in marks:
-            marks["cues"] += (piece,)
+def _take_marks(pieces: list[Piece], found: dict[str, Any]) -> list[str] | None:
+    """Add a bracket's marks to `found`. Return what must stay in the bracket, or None if it had no mark to take."""
+    left = []
+    took_any = False
+    for piece in reversed(pieces):
+        if piece.is_unreadable:
+            found["unreadable"] = piece.text
+        if not piece.value:
+            left.append(piece.text)
+        elif piece.name == "cues":
+            found["cues"] = (*piece.value, *found["cues"]) if isinstance(piece.value, tuple) else found["cues"]
+            took_any = True
+        elif not found[piece.name] or found[piece.name] == piece.value:
+            found[piece.name] = piece.value
+            took_any = True
+            if piece.time_of_day:
+                left.append(piece.time_of_day)
         else:
-            others.append(piece)
-            if name in ("noted", "due", "yearly") and (re.match(_MEANT_AS_A_DATE, written) or Yearly.parse(written)):
-                marks["unreadable"] = piece
-    return marks, others
+            _take_dates([piece], found)
+            left.append(piece.text)
+    return list(reversed(left)) if took_any else None
 
 
-class _Piece(NamedTuple):
-    text: str
-    name: str
-    written: str
-    value: object
-
-
-def _pieces(inside: str) -> Iterator[_Piece]:
-    """Commas part them, and so does a space where a mark stands on each side."""
-    texts = re.split("[,，;；、]", re.sub(_WORDED_DATE, _in_digits, one_line(inside)))
-    for piece in map(_piece, filter(None, map(str.strip, texts))):
-        if piece.value or " " not in piece.text:
-            yield piece
-        else:
-            spaced = list(map(_piece, re.split(_SPACE_BEFORE_A_NAME, piece.text)))
-            yield from spaced if all(each.name for each in spaced) else [piece]
-
-
-def _piece(text: str) -> _Piece:
-    name, written = _name_and_value(text)
-    return _Piece(text=text, name=name, written=written, value=_value(name, written))
-
-
-def _name_and_value(piece: str) -> tuple[str, str]:
-    if match := re.fullmatch(_NAME_FIRST, piece):
-        return _NAMES.get(match[2].lower(), ""), f"{match[1]} {match[3]}".strip()
-    if piece.endswith(("到期", "截止")) and (match := re.fullmatch(_DATE_FIRST, piece)):
-        return "due", match[1]
-    return "", piece
-
-
-def _value(name: str, written: str) -> object:
-    if name == "pinned":
-        return not written
-    if name == "yearly":
-        return Yearly.parse(written)
-    if name == "cues":
-        return tuple(filter(None, map(str.strip, written.split("/"))))
-    return _day_and_time(written)[0] if name else None
-
-
-def _day_and_time(written: str) -> tuple[date | None, str]:
-    if day := date_in_name(written):
-        return day, ""
-    plain = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", written))
-    if not (found := split_date(re.sub(_BEFORE_A_DATE, "", plain))):
-        return None, ""
-    time = re.sub(f"(?i)^{_WEEKDAY}", "", found[1]).strip()
-    return (found[0], time.removeprefix("T")) if re.fullmatch(_TIME_OF_DAY, time) else (None, "")
-
-
-def _in_digits(worded: re.Match[str]) -> str:
-    month = month_named(worded[1] or worded[4])
-    return f"{worded[5]}-{month}-{worded[2] or worded[3]}" if month else worded[0]
+def _take_dates(pieces: list[Piece], found: dict[str, Any]) -> None:
+    """Count the due and yearly marks that stay in the text."""
+    for piece in pieces:
+        if piece.name in ("due", "yearly") and piece.value:
+            found["other_dates"] = (piece.value, *found["other_dates"])

@@ -15,6 +15,7 @@ class Period(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Period | None":
+        """Read `2026`, `2026-10` or `2026年10月`. Return None for anything else."""
         match = re.fullmatch(r"([12]\d{3})(?:\s*年|\s*[-/.年]\s*(0?[1-9]|1[0-2])\s*月?)?", text.strip())
         return cls(int(match[1]), int(match[2] or 0)) if match else None
 
@@ -29,5 +30,5 @@ class Period(NamedTuple):
         return date(self.year, self.month + 1, 1) - timedelta(days=1)
 
     def order(self) -> tuple[date, bool]:
-        """By its end, and a year after its December."""
+        """Return a key that sorts periods by their end, and a year after its December."""
         return self.last, not self.month

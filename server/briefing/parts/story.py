@@ -2,24 +2,32 @@
 
 from inner_life.server.briefing.budget import Claim, share_out
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, short_digest, with_problems
+from inner_life.server.briefing.reflections import due_period
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr
-from inner_life.storage.memory.memory import Reflection
+from inner_life.storage.memory.notes import read_notes
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import byte_size, first_bytes, one_line
 
 _MOST_BYTES = 6000
-_YEARS, _MONTHS = 30, 3
+_MOST_YEARS = 30
+_MOST_MONTHS = 3
 _SHORTEST_WORTH_SHOWING = 60
 
 
 def _story(request: BriefingRequest, heard: Digests) -> Draft | None:
-    memory, problems = request.character.memory, list[Problem]()
-    periods = memory.reflected()
-    years, months = [each for each in periods if not each.month], [each for each in periods if each.month]
-    found = memory.reflections(years[-_YEARS:] + months[-_MONTHS:], problems) if periods else []
-    digests = {period: short_digest(text) for period, text in found}
-    if not (new := {period: one_line(text) for period, text in found if heard.get(period) != digests[period]}):
+    problems: list[Problem] = []
+    story = request.character.memory.story(problems)
+    years = [period for period in story.periods() if not period.month]
+    months = [period for period in story.periods() if period.month]
+    reflections = story.of(years[-_MOST_YEARS:] + months[-_MOST_MONTHS:])
+    digests = {period: short_digest(text) for period, text in reflections}
+    lines = [
+        "\n- " + labelled(period, one_line(text))
+        for period, text in reflections
+        if heard.get(period) != digests[period]
+    ]
+    if not lines:
         return with_problems(None, problems)
     heading = "# {}\n\n{}\n".format(
         tr("Your story so far"), tr("As you wrote it then. Later notes and events come first.")
@@ -28,43 +36,41 @@ def _story(request: BriefingRequest, heard: Digests) -> Draft | None:
 
     def render(room: int) -> Shown:
         room = min(room, _MOST_BYTES) - byte_size(heading)
-        lines = {period: "\n- " + labelled(period, text) for period, text in new.items()}
-        if byte_size(whole := "".join(lines.values())) <= room:
-            return Shown(heading + whole, digests, given=_keys(found))
-        room -= byte_size(cut_notice)
-        kept = list(lines)[len(lines) - min(max(room, 0) // _SHORTEST_WORTH_SHOWING, len(lines)) :]
-        shares = share_out(room, {period: Claim(byte_size(lines[period])) for period in kept})
-        text = "".join(_within(lines[period], shares[period]) for period in kept)
-        return Shown(heading + text + cut_notice, digests, is_cut=True)
+        whole = "".join(lines)
+        if byte_size(whole) > room:
+            return Shown(heading + _shortened(lines, room - byte_size(cut_notice)) + cut_notice, digests, is_cut=True)
+        given = [note.key for reflection in reflections for note in read_notes(reflection.text)]
+        return Shown(heading + whole, digests, given=given)
 
     return Draft(render, problems=tuple(problems))
 
 
-def _keys(reflections: list[Reflection]) -> list[str]:
-    from inner_life.storage.memory.notes import read_notes  # A quiet turn reads no note.
-
-    return [note.key for reflection in reflections for note in read_notes(reflection.text)]
+def _shortened(lines: list[str], room: int) -> str:
+    """Return the start of each line. Where the room is too small for that, the earliest are left out."""
+    count = min(max(room, 0) // _SHORTEST_WORTH_SHOWING, len(lines))
+    kept = lines[len(lines) - count :]
+    shares = share_out(room, {line: Claim(byte_size(line)) for line in kept})
+    return "".join(_within(line, shares[line]) for line in kept)
 
 
 def _within(line: str, most: int) -> str:
     return line if byte_size(line) <= most else first_bytes(line, most - byte_size("…")) + "…"
 
 
-def _due(request: BriefingRequest, heard: Digests) -> Draft | None:
+def _reflection_due(request: BriefingRequest, heard: Digests) -> Draft | None:
     if request.is_news and not request.is_new_day:
         return None
-    from inner_life.server.briefing.reflections import due_period
-
-    period = due_period(request.character, skip_summed_up_years=True)
-    if not period or heard == {"period": str(period)}:
+    period = due_period(request.character, request.character.memory.current_notes(), skip_summed_up_years=True)
+    digests = {"period": str(period)}
+    if not period or heard == digests:
         return None
     text = tr(
         "A reflection on {period} is due. In a quiet moment, call reflect_brief and then reflect_write.", period=period
     )
-    return sentence_draft(text, digests={"period": str(period)})
+    return sentence_draft(text, digests=digests)
 
 
 PARTS = [
     Part("story", _story, weight=2, needs="see memory", toolset="memory", half="persona"),
-    Part("reflection due", _due, needs="see memory", toolset="memory"),
+    Part("reflection due", _reflection_due, needs="see memory", toolset="memory"),
 ]

@@ -17,8 +17,8 @@ SENTENCES = {
     "not_a_ref": phrase('"{ref}" is not a ref. Find the note with recall, and pass its ref.'),
     "not_a_note": phrase(
         'That ref is from "{source}", and only a note in memory can be replaced or forgotten. For an event, pass the '
-        "ref as eventId: life_react overwrites a reaction, and world_remove_event takes the event out. inner_amend "
-        'corrects the diary, but only the user can erase from it, with `inner-life forget "WORDS"`.'
+        "ref as eventId: life_react replaces a reaction, and world_remove_event takes the event out. inner_amend "
+        'corrects the diary. Only the user can erase from those, with `inner-life forget "WORDS"`.'
     ),
     "note_changed": phrase("That note has changed or is gone. Nothing was changed: find it again with recall."),
     "note_already_replaced": phrase(
@@ -28,10 +28,12 @@ SENTENCES = {
         "{file} has a code block that is never closed, which would swallow the note. Nothing was changed."
     ),
     "bad_mark": phrase('{file}: the mark "{mark}" is ignored. Write a date as YYYY-MM-DD, and a yearly one as MM-DD.'),
-    "mark_out_of_place": phrase(
-        "{file} has a pinned, due or yearly note that briefings will miss. Move it to MEMORY.md."
-    ),
-    "named_for_the_future": phrase(
-        "{file} can't be recalled until {day}. To change that, take the date out of its name."
+    "not_a_due_date": phrase('due: "{text}" is not a date. Use YYYY-MM-DD or "tomorrow".'),
+    "not_a_yearly_day": phrase('yearly: "{text}" is not a day of the year. Use MM-DD, or "lunar MM-DD".'),
+    "note_not_outdated": phrase("That note is current already. Nothing was changed."),
+    "note_is_pinned": phrase("That note is pinned, so it can only be corrected or forgotten. Nothing was changed."),
+    "too_many_cues": phrase("cues: over the limit of {most:,} characters in all. Nothing was stored: send fewer."),
+    "reflection_still_holds_it": phrase(
+        "text: one paragraph still holds what the user asked you to forget. Write that one again without it."
     ),
 }

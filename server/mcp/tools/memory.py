@@ -1,15 +1,12 @@
 """The tools of the toolset `memory` that keep notes."""
 
-from datetime import date
-
 from inner_life.schemas import memory as models
 from inner_life.server.briefing.budget import cut_middle
 from inner_life.server.caller import Caller
-from inner_life.server.language import listed, phrase, run_on, tr
+from inner_life.server.language import listed, phrase, run_on, tr, tr_count
 from inner_life.server.mcp.tools.tool import Tool, budget_of
-from inner_life.server.operations.notes import NoteRequest, correct, forget, remember
+from inner_life.server.operations.notes import ForgottenNote, NoteRequest, RememberedNote, correct, forget, remember
 from inner_life.server.operations.similar import MOST_SIMILAR, SimilarText
-from inner_life.storage.memory.keeper import Kept
 from inner_life.storage.text import one_line
 
 _LONGEST_SIMILAR = 300
@@ -24,14 +21,16 @@ def _remember(caller: Caller, given: models.Remember) -> models.Remembered:
         yearly=given.yearly,
         cues=given.cues,
     )
-    kept, similar, twins = correct(caller, given.replaces, note) if given.replaces else remember(caller, note)
+    remembered = correct(caller, given.replaces, note) if given.replaces else remember(caller, note)
+    kept, similar, twins = remembered
     twins_first = [*twins, *(each for each in similar if each not in twins)]
     return models.Remembered(
         file=kept.file,
         ref=str(kept.ref),
         duplicate=kept.is_duplicate,
+        due=str(kept.note.marks.due or ""),
         similar=[_similar_model(each) for each in twins_first[:MOST_SIMILAR]],
-        hint=_hint(kept, caller.character.clock.today(), has_similar=bool(similar), has_twins=bool(twins)),
+        hint=_hint_after_remembering(remembered, note),
     )
 
 
@@ -41,26 +40,32 @@ def _similar_model(found: SimilarText) -> models.Similar:
     )
 
 
-def _hint(kept: Kept, today: date, *, has_similar: bool, has_twins: bool) -> str:
-    hints = [tr("Done: the old note is now outdated.")] if kept.replaced else []
-    if kept.replaced and (yearly := kept.replaced.marks.yearly) and not kept.note.marks.yearly:
-        hints.append(
-            tr(
-                "The old note was yearly {day}, and this one isn't. To keep that, send it again with yearly.",
-                day=yearly,
+def _hint_after_remembering(remembered: RememberedNote, request: NoteRequest) -> str:
+    kept = remembered.kept
+    hints = []
+    if kept.replaced:
+        hints.append(tr("Done: the old note is now outdated."))
+        old, new = kept.replaced.marks, kept.note.marks
+        if old.due and new.due == old.due and not request.due:
+            hints.append(tr('It is still due {day}. If it no longer is, replace it with due="none".', day=old.due))
+        if old.yearly and new.yearly == old.yearly and not request.yearly:
+            hints.append(
+                tr('It is still yearly {day}. If it no longer is, replace it with yearly="none".', day=old.yearly)
             )
-        )
-    if kept.replaced and (due := kept.replaced.marks.due) and due >= today and not kept.note.marks.due:
-        hints.append(
-            tr("The old note was due {day}, and this one isn't. To keep that, send it again with due.", day=due)
-        )
     if kept.was_unpinned:
         hints.append(tr("It was pinned, and now it isn't."))
-    if has_twins:
+    if kept.note.marks.unreadable:
+        hints.append(
+            tr(
+                '"{mark}" in the text sets no reminder. For one, replace the note and give due or yearly.',
+                mark=one_line(kept.note.marks.unreadable, 60),
+            )
+        )
+    if remembered.twins:
         hints.append(
             tr("The old words still stand in the first similar note. Send this again with its ref as replaces.")
         )
-    if has_similar and not kept.replaced:
+    if remembered.similar and not kept.replaced:
         hints.append(
             tr("If this makes a similar note untrue, send the same text again with that note's ref as replaces.")
         )
@@ -69,14 +74,38 @@ def _hint(kept: Kept, today: date, *, has_similar: bool, has_twins: bool) -> str
 
 def _forget(caller: Caller, given: models.Forget) -> models.Forgotten:
     forgotten = forget(caller, given.ref)
-    hints = [tr("If a similar note says the same, forget it too.")] if forgotten.notes else []
+    return models.Forgotten(
+        text=cut_middle(forgotten.note.text, budget_of(caller) // 2, lambda _: tr("it is gone")),
+        similar=[_similar_model(note) for note in forgotten.notes],
+        hint=_hint_after_forgetting(forgotten),
+    )
+
+
+def _hint_after_forgetting(forgotten: ForgottenNote) -> str:
+    hints = []
+    if forgotten.repeats:
+        hints.append(
+            tr_count(
+                "{count} other note said the same, and is gone too.",
+                "{count} other notes said the same, and are gone too.",
+                forgotten.repeats,
+            )
+        )
+    if forgotten.notes:
+        hints.append(tr("If a similar note says the same, forget it too."))
     if forgotten.items_left:
         hints.append(tr("The items that stood under it are still there. If they are part of it, forget them too."))
+    if forgotten.reflections:
+        hints.append(
+            tr(
+                "Your reflection on {periods} seems to hold it, and is withheld until you write it again without that.",
+                periods=listed(map(str, forgotten.reflections)),
+            )
+        )
     if forgotten.events:
         hints.append(
             tr(
-                "These events may hold it too: {refs}. Read each with recall. If your reaction holds it, overwrite "
-                "that with life_react, passing the ref as eventId.",
+                "These events may hold it too ({refs}), and you can't erase them. Tell the user so.",
                 refs=listed(str(event.ref) for event in forgotten.events),
             )
         )
@@ -86,18 +115,14 @@ def _forget(caller: Caller, given: models.Forget) -> models.Forgotten:
     if forgotten.messages:
         hints.append(
             tr(
-                "Old chats may hold it too ({refs}), and you can't erase those. Tell the user so.",
-                refs=listed(str(message.ref) for message in forgotten.messages),
+                "Past messages may hold it too ({refs}). They are still stored, but will no longer come to mind.",
+                refs=listed(str(message.ref) for message in forgotten.messages[:MOST_SIMILAR]),
             )
         )
     hints.append(
         tr('Don\'t bring it up again. To erase words from every file, the user can run `inner-life forget "WORDS"`.')
     )
-    return models.Forgotten(
-        text=cut_middle(forgotten.note.text, budget_of(caller) // 2, lambda _: tr("it is gone")),
-        similar=[_similar_model(note) for note in forgotten.notes],
-        hint=run_on(*hints),
-    )
+    return run_on(*hints)
 
 
 TOOLS = (

@@ -305,3 +305,72 @@ def test_a_years_months_come_in_order(wren):
     for month in months:
         wren.put(f"openclaw/memory/reflections/{month}.md", "Fog.")
     assert [each["period"] for each in wren.open().call("reflect_brief", period="2025")["reflections"]] == months
+
+
+@pytest.mark.parametrize("days_away", [12, 100])
+def test_a_new_conversation_hears_of_what_came_due_since_the_last_visit(wren, days_away):
+    wren.put("openclaw/MEMORY.md", "- Their birthday (yearly 10-16)\n- The exam (due 2026-10-12)")
+    wren.say()
+    coming_up = wait(wren, days=days_away).say(session_id="new").partition("# Coming up")[2]
+    assert (f"{days_away - 2} days ago" in coming_up or "months ago" in coming_up, "exam" in coming_up) == (True, False)
+    assert "Coming up" not in wait(wren, days=1).say(session_id="newer")
+
+
+@pytest.mark.parametrize(
+    ("file", "about"),
+    [
+        ("memory/people/noor.md", " (memory/people/noor.md)"),
+        ("memory/2026-08-15.md", ""),
+        ("memory/2016/08/15.md", ""),
+        ("memory/trip-2031-05-01.md", " (memory/trip-2031-05-01.md)"),
+    ],
+)
+def test_dates_count_in_every_file_of_current_notes(home, file, about):
+    home.put(f"openclaw/{file}", "- Birthday (yearly 10-16)\n- Visa (due 2026-10-17)")
+    briefing = home.open().text("wake_up")
+    assert re.findall(r"day 2026-10-1\d: (.*)", briefing) == [f"Birthday{about}", f"Visa{about}"]
+    assert file not in home.run("doctor").stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ("- Visa (due 2026-10-16) (with Noor)", "Visa (with Noor)"),
+        ("- Embassy (due 2026-10-16) for the visa", "Embassy for the visa"),
+        ("- (due 2026-10-16) Visa", "Visa"),
+        ("- 签证（到期 2026-10-16），记得带照片", "签证，记得带照片"),
+        ("- Visa (annually 10-16)", "Visa"),
+        ("- Visa (every year on 16th of October)", "Visa"),
+        ("- 签证（10月16日 每年）", "签证"),
+        ("- Visa [Deadline: 2026-10-16]", "Visa"),
+        ("- Visa (2026-10-16 due)", "Visa"),
+        ("- Visa (due 2026-10-16 (Friday))", "Visa (due 2026-10-16 (Friday))"),
+        ("- Visa (due 2026-10-16", "Visa (due 2026-10-16"),
+        ("- Visa\n  Embassy (due 2026-10-16)\n  Bring photos", "Visa Embassy Bring photos"),
+        ("## Visa (due 2026-10-16)\n- Bring photos", "Visa"),
+    ],
+)
+def test_a_date_comes_up_however_it_is_typed(home, typed, shown):
+    home.put("openclaw/MEMORY.md", typed)
+    assert re.findall(r"Friday 2026-10-16: (.*)", home.open().text("wake_up")) == [shown]
+
+
+@pytest.mark.parametrize(
+    "mark", ["2月1日到期", "到期 2月1日", "due Feb 1", "due by 1st Feb", "annually 03/04", "due in 3 days"]
+)
+def test_a_date_that_could_be_more_than_one_is_named(home, mark):
+    home.put("openclaw/memory/people/noor.md", f"- Visa（{mark}）with Noor")
+    assert f'noor.md: the mark "{mark}" is ignored' in home.open().text("wake_up")
+
+
+def test_a_name_that_only_looks_like_a_copy_or_a_day_to_come_hides_nothing(home):
+    for name, text in {
+        "Apollo": "- The god of music.\n- Has a lyre.",
+        "Apollo 13": "- A film about a quokka.",
+        "Apollo 2": "- The god of music.\n- Has a lyre.\n- Stale quokka.",
+        "trip-2031-05-01": "- See a quokka.",
+        "2031-05-01": "- Future quokka.",
+    }.items():
+        home.put(f"openclaw/memory/{name}.md", text)
+    found = home.open().snippets("quokka", "recall")
+    assert sorted(text.rpartition("] ")[2] for text in found) == ["A film about a quokka.", "See a quokka."]

@@ -343,10 +343,10 @@ def test_a_change_of_home_work_or_partner_finds_the_old_fact(home, old, new):
     assert [each["text"] for each in similar] == [old]
 
 
-def test_a_date_or_a_pin_that_is_dropped_is_mentioned(home):
+def test_a_date_that_stays_or_a_pin_that_is_dropped_is_mentioned(home):
     client = home.open()
     ref = client.call("persona_remember", text="Interview at the museum.", due="2026-10-20")["ref"]
-    assert "was due 2026-10-20" in client.call("persona_remember", text="It is at the gallery.", replaces=ref)["hint"]
+    assert "still due 2026-10-20" in client.call("persona_remember", text="It is at the gallery.", replaces=ref)["hint"]
     client.call("persona_remember", text="No nuts.", pin=True)
     assert "was pinned" in client.call("persona_remember", text="No nuts.", pin=False)["hint"]
 

@@ -1,0 +1,176 @@
+"""The notes that hold now, from every file: not outdated ones, not reflections, and not those of a day to come."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from inner_life.storage.files.stamps import Stamp
+from inner_life.storage.memory.files import (
+    KEY_LENGTH,
+    LEARNT_FOLDER,
+    SOURCE,
+    MemoryFiles,
+    file_day,
+    hidden_until,
+    holds_current_notes,
+    is_within_folder,
+    name_within,
+    unit_of,
+)
+from inner_life.storage.memory.notes import Note, read_notes
+from inner_life.storage.memory.outlines import Memo, Outline, load_memo, save_memo
+from inner_life.storage.memory.subjects import identity_of, names, subject_of
+from inner_life.storage.memory.withheld import Withheld
+from inner_life.storage.problems import Problem
+
+# A briefing names a mark that can't be read, unless it is in a daily note older than this. `doctor` names them all.
+_STILL_WORTH_MENDING = timedelta(days=45)
+
+
+class FiledNote(NamedTuple):
+    """A note, with what its file says of it."""
+
+    note: Note
+    ref: str
+    file: str
+    """Within the persona's folder."""
+    day: date | None
+    subject: str
+    """Such as "Noor", or "Pets · Bruno". Empty if it has none."""
+    identity: str
+    """What the `replaced_by` mark of an outdated note calls it."""
+
+    @classmethod
+    def of(cls, note: Note, path: Path, files: MemoryFiles, day: date | None) -> "FiledNote":
+        name = files.name_of(path)
+        subject = subject_of(note, name)
+        ref = f"{SOURCE}:{unit_of(name)}:{note.id}"
+        return cls(note, ref, files.shown(path), day, " · ".join(subject), identity_of(note.key, subject))
+
+
+class _File(NamedTuple):
+    name: str
+    unit: str
+    path: str
+    stamp: Stamp
+
+
+class _Listed(NamedTuple):
+    path: str
+    outline: Outline
+
+
+class CurrentNotes:
+    """A snapshot. Making it costs a `stat` for each file, and then only the notes that are asked for are read."""
+
+    def __init__(self, files: MemoryFiles, today: date, memo_path: Path | None) -> None:
+        self._files = files
+        self._today = today
+        self._withheld = Withheld.read(files)
+        self._texts: dict[str, str] = {}
+        self._listed = self._list(memo_path)
+
+    def newest_first(self) -> Iterator[FiledNote]:
+        """Yield every note that may come up unasked. Those with no date come last."""
+        latest_written_first = self._listed[::-1]
+        listed = sorted(latest_written_first, key=lambda each: each.outline.day, reverse=True)
+        return self._read(each for each in listed if not self._is_withheld(each))
+
+    def pinned(self) -> list[FiledNote]:
+        """Return the notes that are pinned, themselves or by a heading. Those of `MEMORY.md` come first."""
+        return list(self._read(each for each in self._listed if each.outline.is_pinned))
+
+    def due_between(self, first: date, last: date) -> list[tuple[date, FiledNote]]:
+        """Return each day on which a due or yearly note falls, with that note. Ticked and struck notes are left out."""
+        dated = self._read(each for each in self._listed if each.outline.last_due >= first.toordinal())
+        open_notes = (filed for filed in dated if not filed.note.is_struck_out)
+        return [(day, filed) for filed in open_notes for day in filed.note.marks.days_between(first, last)]
+
+    def between(self, first: date, last: date) -> list[FiledNote]:
+        """Return the notes that were learnt on those days."""
+        days = range(first.toordinal(), last.toordinal() + 1)
+        return list(
+            self._read(each for each in self._listed if each.outline.day in days and not self._is_withheld(each))
+        )
+
+    def days(self) -> set[date]:
+        """Return the days on which any note was learnt."""
+        return {date.fromordinal(day) for day in {each.outline.day for each in self._listed} if day}
+
+    def about(self, subject: str) -> list[FiledNote]:
+        """Return the notes that are filed under a subject, or whose heading or file names it, newest first."""
+        own_file = self._files.shown(self._files.of_subject(subject))
+        return [filed for filed in self.newest_first() if filed.file == own_file or names(filed.subject, subject)]
+
+    def subjects(self) -> list[str]:
+        """Return the subjects under which learnt notes are filed."""
+        folder = self._files.folder()
+        learnt = (each for each in self._listed if is_within_folder(name_within(folder, each.path), LEARNT_FOLDER))
+        one_of_each_file = {each.path: each for each in learnt}
+        return sorted({filed.subject for filed in self._read(one_of_each_file.values()) if filed.subject})
+
+    def unreadable_marks(self) -> list[Problem]:
+        """Return a problem for each mark whose date can't be read, except in old daily notes."""
+        problems = []
+        for each in self._listed:
+            if each.outline.has_unreadable_mark and not self._is_old_daily_note(each.path):
+                problems += [bad_mark(self._files, Path(each.path), filed.note) for filed in self._read([each])]
+        return problems
+
+    def _list(self, memo_path: Path | None) -> list[_Listed]:
+        """Return the outline of every note, parsing only the files that have changed since the memo was saved."""
+        known = load_memo(memo_path) if memo_path else {}
+        memo: Memo = {}
+        today = str(self._today)
+        listed = []
+        for file in self._stamped_files():
+            is_dated_ahead = "-" in file.unit and file.unit[: len(today)] > today  # Its unit starts with its date.
+            if is_dated_ahead and hidden_until(file.name):
+                continue
+            key = f"{file.unit} {is_dated_ahead} {file.stamp}"
+            memo[key] = known[key] if key in known else self._outline(file.path, file.name)
+            listed += [_Listed(file.path, Outline(*outline)) for outline in memo[key]]
+        if memo_path and memo.keys() != known.keys():
+            save_memo(memo_path, memo)
+        return listed
+
+    def _stamped_files(self) -> list[_File]:
+        """Return every file of notes in the order of their names, which puts `MEMORY.md` first."""
+        folder = self._files.folder()
+        return sorted(
+            _File(name_within(folder, path), unit, path, stamp)
+            for unit, files in self._files.scan().items()
+            for path, stamp in files
+        )
+
+    def _outline(self, path: str, name: str) -> list[list[object]]:
+        if not holds_current_notes(name):
+            return []
+        day = file_day(name)
+        if day and day > self._today:  # A plan is named for its day, and was learnt before it.
+            day = None
+        notes = (note for note in read_notes(self._text_of(path)) if not note.is_outdated)
+        return [list(Outline.of(note, note.day(day))) for note in notes]
+
+    def _read(self, listed: Iterable[_Listed]) -> Iterator[FiledNote]:
+        for path, outline in listed:
+            if note := outline.read(self._text_of(path)):
+                day = date.fromordinal(outline.day) if outline.day else None
+                yield FiledNote.of(note, Path(path), self._files, day)
+
+    def _text_of(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = self._files.persona.reader.text(Path(path), [])
+        return self._texts[path]
+
+    def _is_withheld(self, listed: _Listed) -> bool:
+        return listed.outline.id[:KEY_LENGTH] in self._withheld.keys
+
+    def _is_old_daily_note(self, path: str) -> bool:
+        day = hidden_until(self._files.name_of(path))
+        return day is not None and self._today - day > _STILL_WORTH_MENDING
+
+
+def bad_mark(files: MemoryFiles, path: Path, note: Note) -> Problem:
+    return Problem("bad_mark", file=files.boundary.name_of(path), mark=note.marks.unreadable[:60])

@@ -1,0 +1,110 @@
+"""Forgets a note: deletes it and its repeats, and withholds whatever else holds it."""
+
+from collections.abc import Callable, Collection
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from inner_life.storage.log import log_failure
+from inner_life.storage.memory.changes import Change, OpenNote, apply
+from inner_life.storage.memory.files import (
+    DREAMING_FOLDER,
+    REFLECTIONS_FOLDER,
+    MemoryFiles,
+    hidden_until,
+    is_outdated,
+    is_within_folder,
+)
+from inner_life.storage.memory.matter import Matter
+from inner_life.storage.memory.notes import Note, parse_notes
+from inner_life.storage.memory.periods import Period
+from inner_life.storage.memory.withheld import withhold
+from inner_life.storage.problems import Refusal
+
+
+class Forgotten(NamedTuple):
+    matter: Matter
+    notes_under_it: int
+    """How many notes stood under it. They stay."""
+    repeats: int
+    """How many other notes said the same, and went with it."""
+    reflections: list[Period]
+    """Those that hold it, and are withheld until they are rewritten."""
+
+
+def find_matter(files: MemoryFiles, today: date, ref: str) -> Matter:
+    """Return what the note with this ref is about, and change nothing."""
+    found = Change(files, today).find(ref)
+    return Matter(found.note, found.file_name)
+
+
+def forget(
+    files: MemoryFiles, today: date, ref: str, *, held_in: Collection[str] = (), alike: Collection[str] = ()
+) -> Forgotten:
+    """Delete a note and its repeats, and withhold the reflections and daily notes that hold it.
+
+    `held_in` are texts outside memory, such as messages, that are to be withheld too. `alike` are the texts in memory
+    that a search found to be like it: a reflection with one of those is taken to hold it.
+    """
+
+    def work(change: Change) -> Forgotten:
+        target = change.find(ref)
+        matter = Matter(target.note, target.file_name)
+        notes_under_it = target.file.remove(target.note)
+        withhold(change, held_in)
+
+        repeats = 0
+        reflections = []
+        for path, name in _every_file(files).items():
+            text = target.file.text if path == target.file.path else files.persona.reader.text(path, [])
+            notes = parse_notes(text)
+            if is_within_folder(name, REFLECTIONS_FOLDER):
+                holding = [note.text for note in notes if note.text in alike or matter.is_held_by(note.text)]
+                withhold(change, holding)
+                if holding and (period := Period.parse(path.stem)):
+                    reflections.append(period)
+                continue
+            is_repeat = _test_for_repeats(matter, target, name)
+            if any(map(is_repeat, notes)):
+                repeats += _remove_all(change, path, is_repeat)
+            if hidden_until(name) or is_within_folder(name, DREAMING_FOLDER):
+                withhold(change, (note.text for note in notes if matter.is_told_by(note, name) and not is_repeat(note)))
+        return Forgotten(matter, notes_under_it, repeats, sorted(reflections, key=Period.order))
+
+    return apply(files, today, work)
+
+
+def _every_file(files: MemoryFiles) -> dict[Path, str]:
+    """Return each file of notes with its name. A sync service's copy, which may be merged back, has its original's."""
+    paths = (path for found in files.scan().values() for path, _ in found)
+    copies = {copy: files.name_of(original) for copy, original in files.copies().items()}
+    return {Path(path): files.name_of(path) for path in paths} | copies
+
+
+def _test_for_repeats(matter: Matter, target: OpenNote, file_name: str) -> Callable[[Note], bool]:
+    """Return the test of whether a note in the file of that name repeats the forgotten one."""
+
+    def is_repeat(note: Note) -> bool:
+        if note.is_heading:
+            return False
+        if is_outdated(file_name) or note.is_outdated:
+            return matter.is_repeated_by_outdated(note)
+        # Whoever forgets an outdated note means only that one. Its words may be current with another date.
+        return not target.is_outdated and matter.is_repeated_by(note, file_name)
+
+    return is_repeat
+
+
+def _remove_all(change: Change, path: Path, is_repeat: Callable[[Note], bool]) -> int:
+    """Remove the file's notes that pass the test, and return how many there were."""
+    try:
+        file = change.open(path)
+    except Refusal as refusal:  # The receipt lists the repeat among the similar notes.
+        log_failure("Could not forget a repeat in a file that can't be changed", refusal)
+        return 0
+    count = sum(map(is_repeat, file.notes()))
+    for _ in range(count):
+        # Each removal moves the notes that follow, so they are read again.
+        if repeat := next(filter(is_repeat, file.notes()), None):
+            file.remove(repeat)
+    return count

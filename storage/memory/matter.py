@@ -1,0 +1,88 @@
+"""What a forgotten note was about, and which other texts repeat it or hold it. Pure."""
+
+import re
+
+from inner_life.storage.memory.files import hidden_until
+from inner_life.storage.memory.notes import Note
+from inner_life.storage.memory.subjects import dates_agree, subject_of, unnamed_in, words_of
+from inner_life.storage.memory.words import WORDS_FOR_THE_USER
+from inner_life.storage.search.tokens import tokenize
+
+# "Callum is …" or "Callum's …". With "she" or "it" in that place, only the heading says who.
+_STARTS_WITH_A_NAME = r"(?!(?:He|She|It|This|That)\b)[A-Z]\w+(?: [A-Z]\w+)?(?:['’]s| is| was| has| had)\b"
+
+
+class Matter:
+    def __init__(self, note: Note, file_name: str) -> None:
+        """`file_name` is that of the note's file, within `memory/`."""
+        self.note = note
+        self._words = words_of(note.text)
+        self._subject = _needed_subject(note, file_name)
+        self._terms = _terms_of(note.text)
+        self.text = note.text
+        """Its words, with its subject if they need that."""
+        if self._subject:
+            self.text = f"{subject_of(note, file_name)[-1]} {note.text}"
+
+    def is_repeated_by(self, other: Note, file_name: str) -> bool:
+        """Return whether another note says just the same, so that it can go too.
+
+        The same words about someone else, or for another date, are another fact.
+        """
+        if not self._words or not dates_agree(self.note.marks, other.marks):
+            return False
+        words, subject = words_of(other.text), _needed_subject(other, file_name)
+        if words == self._words:
+            # A day's notes seldom have headings, so there the words alone are enough.
+            is_bare_daily_note = not subject and bool(hidden_until(file_name))
+            return _overlap(subject, self._subject) or is_bare_daily_note
+        # "Noor likes tea" repeats "Likes tea" under the heading "Noor", and the other way round.
+        return any(words == f"{part} {self._words}" for part in self._subject) or any(
+            self._words == f"{part} {words}" for part in subject
+        )
+
+    def is_repeated_by_outdated(self, other: Note) -> bool:
+        """Return the same of an outdated note, which has its subject among its cues."""
+        if words_of(other.text) != self._words or not self._words:
+            return False
+        cues = {words_of(cue) for cue in other.marks.cues}
+        own_cues = {words_of(cue) for cue in self.note.marks.cues}
+        return _says_who(other.text) or _overlap(cues - own_cues, self._subject)
+
+    def is_told_by(self, other: Note, file_name: str) -> bool:
+        """Return whether another note tells all of it in other words, perhaps along with other things."""
+        if len(self._terms) < 2 or other.key == self.note.key:
+            return False
+        return _terms_of(self.text) <= _terms_of(" ".join((*subject_of(other, file_name), other.text)))
+
+    def is_held_by(self, text: str) -> bool:
+        """Return whether a summary, such as a reflection, seems to speak of it. This errs towards yes."""
+        shared = len(self._terms & _terms_of(text))
+        if len(self._terms) <= 2:
+            return shared > 0 and shared == len(self._terms)
+        return shared >= 2 and 3 * shared >= len(self._terms)
+
+
+def _needed_subject(note: Note, file_name: str) -> set[str]:
+    """Return the parts of the note's subject without which we couldn't tell whom it is about."""
+    subject = subject_of(note, file_name)
+    unnamed = unnamed_in(note.text, subject)
+    names_a_part = len(unnamed) < len(subject)
+    return set() if names_a_part or _says_who(note.text) else unnamed
+
+
+def _says_who(text: str) -> bool:
+    """Return whether the text starts by saying whom it is about."""
+    words = words_of(text)
+    is_about_the_user = any(words.startswith(f"{words_of(word)} ") for word in WORDS_FOR_THE_USER)
+    return is_about_the_user or bool(re.match(_STARTS_WITH_A_NAME, text))
+
+
+def _overlap(one: set[str], other: set[str]) -> bool:
+    """Return whether both are empty, or one is part of the other, as "Noor" is of "People, Noor"."""
+    return one == other or (bool(one and other) and (one <= other or other <= one))
+
+
+def _terms_of(text: str) -> set[str]:
+    """Return the stems of the words that carry meaning. Of Chinese, these are the pairs of characters."""
+    return {term for term in tokenize(text).terms if len(term) > 1}

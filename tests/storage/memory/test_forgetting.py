@@ -1,0 +1,106 @@
+"""After `persona_forget`, the matter doesn't come back unasked."""
+
+import shutil
+
+import pytest
+
+from support import contents, run
+
+SECRET = "Callum is in rehab."
+CHAT = "openclaw/memory/imported-chats/2026-09.md"
+
+
+def forget(client, note=SECRET):
+    return client.call("persona_forget", ref=client.call("persona_remember", text=note, where="memory")["ref"])
+
+
+def chat(*messages):
+    return "".join(
+        f"### 2026-09-0{1 + at % 9} 10:00 · Dana <!-- {at:016x} -->\n\n{text}\n\n" for at, text in enumerate(messages)
+    )
+
+
+def test_its_repeats_go_with_it(home):
+    client = home.open()
+    old = client.call("persona_remember", text=SECRET, cues=["clinic"])["ref"]
+    client.call("persona_remember", text="Fog.", replaces=old)
+    home.put("openclaw/memory/2026-10-13.md", "## Evening\n- callum is in rehab\n- Gulls.\n")
+    home.put("openclaw/memory/2020-01-01.md", "**Callum** is in rehab!\n")
+    home.put("openclaw/memory/family.md", "## Brothers\n- Callum is in rehab.\n## Callum\n- Is in rehab\n- Rows\n")
+    assert "5 other notes" in forget(client)["hint"]
+    assert home.traces("rehab") == []
+    assert (home.workspace / "openclaw/memory/family.md").read_bytes() == b"## Brothers\n## Callum\n- Rows\n"
+    assert "Gulls." in client.text("wake_up")
+
+
+def test_the_same_words_for_someone_else_or_another_date_stay(home):
+    home.put("openclaw/memory/kids.md", "## Tom\n- No penicillin\n")
+    home.put("openclaw/memory/2026-10-13.md", "## Mia\n- No penicillin\n")
+    home.put("openclaw/memory/2026-10-12.md", "- Dentist (due 2026-12-01)\n")
+    client, before = home.open(), contents(home.workspace)
+    for note in ("No penicillin", "Dentist (due 2026-11-01)"):
+        forget(client, note)
+    assert contents(home.workspace) == before | {"openclaw/MEMORY.md": b""}
+
+
+def test_a_daily_note_that_tells_it_among_other_things_is_withheld_and_not_erased(home):
+    home.put("openclaw/memory/2026-10-13.md", "- We baked, and she said that Callum went into rehab.\n- Gulls.\n")
+    client = home.open()
+    assert "We baked" in forget(client)["similar"][0]["text"]
+    briefing = home.say("How is Callum's rehab going?")
+    assert ("Gulls." in briefing, "Callum" in briefing) == (True, False)
+    assert len(client.snippets("baked", "recall")) == 1
+
+
+@pytest.mark.parametrize(
+    ("note", "said", "remark"),
+    [
+        (SECRET, "My brother Callum went into rehab on day {}.", "I drove past the rehab where Callum is"),
+        ("她弟弟阿亮在戒毒所", "我弟弟阿亮进戒毒所第{}天了", "今天路过戒毒所，想到阿亮"),
+    ],
+)
+def test_its_messages_do_not_come_to_mind_even_in_a_restored_backup(home, tmp_path, note, said, remark):
+    filler = [f"Nothing much, number {number}." for number in range(600)]
+    home.put(CHAT, chat(*(said.format(day) for day in range(25)), "We kayaked round Skomer.", *filler))
+    home.put("openclaw/SOUL.md", "SOUL")
+    client, quoted = home.open(), said.partition("{")[0]
+    client.call("recall", query="Skomer")
+    assert quoted in home.say(remark, session_id="before")
+    forget(client, note)
+    assert quoted not in home.say(remark, session_id="after")
+    assert "kayaked" in home.say("Shall we kayak round Skomer?", session_id="after")
+    assert [path.name for path in home.traces(note[3:6]) if home.workspace in path.parents] == ["2026-09.md"]
+
+    home.run("backup", "-o", backup := tmp_path / "backup.zip")
+    shutil.rmtree(home.diary)
+    home.workspace, old = tmp_path / "moved", str(home.workspace)
+    home.flags = [str(home.workspace) if flag == old else flag for flag in home.flags]
+    run("restore", backup, *home.flags)
+    assert quoted in home.open().snippets(remark, "recall")[0]
+    assert quoted not in home.say(remark, session_id="restored")
+
+
+@pytest.mark.parametrize("period", ["2026-09", "2025"])
+def test_a_reflection_that_holds_it_is_withheld_until_it_is_rewritten(home, period):
+    home.put(f"openclaw/memory/{period[:4]}-09-05.md", "- Fog.")
+    client = home.open()
+    told = "We kayaked a lot.\n\nShe worried about Callum, who had gone into rehab."
+    client.call("reflect_write", period=period, text=told)
+    client.call("reflect_write", period="2026-08", text="A month of gulls.")
+    assert period in forget(client)["hint"]
+    briefing = home.say("Any news of Callum's rehab?")
+    assert [text in briefing for text in ("Callum", "gulls", f"reflection on {period} is due")] == [False, True, True]
+    assert "Callum" not in client.text("reflect_brief", period=period)
+
+    assert "forget" in client.refused("reflect_write", period=period, text=told)
+    client.call("reflect_write", period=period, text="We kayaked a lot.")
+    assert "We kayaked a lot." in client.text("wake_up")
+    assert client.snippets("Callum", "recall") == []
+
+
+def test_what_the_user_tells_again_is_known_again(home):
+    home.put("openclaw/memory/2026-10-13.md", told := "She said that Callum is in rehab.")
+    client = home.open()
+    forget(client)
+    client.call("persona_remember", text=told)
+    assert told in client.text("wake_up")
