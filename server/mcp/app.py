@@ -9,6 +9,7 @@ import anyio.to_thread
 import mcp_types as types
 from mcp import MCPError
 from mcp.server import MCPServer, ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel.helper_types import ReadResourceContents
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ResourceNotFoundError
@@ -57,6 +58,7 @@ class InnerLife(MCPServer[Any]):
             instructions=instructions(self._listed, hooked=hooked),
             log_level=None,
             subscriptions=False,
+            middleware=[_refuse_cursors],
         )
         log.debug("ready: diary in %s, %d tools", settings.dir, len(self._listed))
 
@@ -162,6 +164,13 @@ def _is_from_subagent(context: Request) -> bool:
         except (ValueError, RecursionError):
             return True  # We can't tell who asks.
     return isinstance(mark, dict) and mark.get("thread_source") == "subagent"
+
+
+async def _refuse_cursors(ctx: ServerRequestContext[Any], call_next: CallNext) -> HandlerResult:
+    """Every list fits on one page, so no cursor can be one that we gave out."""
+    if ctx.method.endswith("/list") and ctx.params and ctx.params.get("cursor"):
+        raise MCPError(code=types.INVALID_PARAMS, message=tr("Unknown cursor. Ask for the list without one."))
+    return await call_next(ctx)
 
 
 def _is_text_only(tool: Tool, request: ServerRequestContext[Any]) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 import forking
 import mcp_types as types
 import pytest
-from mcp import Client, ClientSession, StdioServerParameters, stdio_client
+from mcp import Client, ClientSession, MCPError, StdioServerParameters, stdio_client
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -81,6 +81,16 @@ async def test_every_tool_and_resource_after_a_handshake(furnished, kind, versio
 async def test_every_tool_and_resource_without_a_handshake(furnished, kind):
     async with Client(transport(furnished, kind), mode=STATELESS) as client:
         await use_everything(client)
+
+
+@pytest.mark.parametrize("mode", ["legacy", STATELESS])
+def test_a_list_with_an_unknown_cursor_is_refused(home, mode):
+    with connected(home.server(), mode=mode) as client:
+        for listing in ("list_tools", "list_resources", "list_resource_templates", "list_prompts"):
+            assert client.do(listing).next_cursor is None
+            with pytest.raises(MCPError) as refusal:
+                client.do(listing, cursor="page-2")
+            assert refusal.value.code == -32602
 
 
 def status(url, method="POST", **headers):
