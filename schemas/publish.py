@@ -1,9 +1,12 @@
 """JSON Schemas as hosts accept them: no `$ref`, no titles, and for input no `anyOf`."""
 
 from collections.abc import Callable
+from copy import deepcopy
+from functools import cache
 from typing import Any
 
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue
 from pydantic_core import core_schema
 
 from inner_life.schemas.base import Arguments, Record
@@ -22,17 +25,23 @@ class _Lean(GenerateJsonSchema):
 
 
 def input_schema(model: type[Arguments], translate: Callable[[str], str] = str) -> dict[str, Any]:
-    return _inline(model.model_json_schema(schema_generator=_Lean), translate)
+    return _inline(_generated(model, "validation"), translate)
 
 
 def output_schema(model: type[Record]) -> dict[str, Any]:
-    schema = _inline(model.model_json_schema(schema_generator=_Lean, mode="serialization"))
+    schema = _inline(_generated(model, "serialization"))
     schema["properties"] = {"ok": {"type": "boolean"}, **schema["properties"]}
     schema["required"] = ["ok", *schema.get("required", [])]
     return schema
 
 
+@cache
+def _generated(model: type[BaseModel], mode: JsonSchemaMode) -> dict[str, Any]:
+    return model.model_json_schema(schema_generator=_Lean, mode=mode)
+
+
 def _inline(schema: dict[str, Any], translate: Callable[[str], str] = str) -> dict[str, Any]:
+    schema = deepcopy(schema)
     definitions = schema.pop("$defs", {})
 
     def resolved(node: dict[str, Any]) -> dict[str, Any]:
