@@ -7,6 +7,7 @@ from inner_life.server.language import tr
 from inner_life.server.roles import ROLES
 from inner_life.server.settings import FILE_NAME, Settings
 from inner_life.storage.chats.chats import Chats
+from inner_life.storage.chats.conversations import Conversations
 from inner_life.storage.clock import Clock, system_zone
 from inner_life.storage.diary.diary import Diary
 from inner_life.storage.diary.layout import Layout
@@ -47,6 +48,7 @@ class Character:
         self.memory = Memory(self.persona, self.clock)
         self.lore = Lore(self.persona)
         self.chats = Chats(self.persona)
+        self.conversations = Conversations(self.persona, self.clock)
         self.deliveries = {
             role: Deliveries(settings.state_folder, settings.workspace, role, self.clock) for role in ROLES
         }

@@ -25,6 +25,7 @@ Right = Literal[
     "narrate",
     "write memory",
     "write diary",
+    "be kept",  # Have what is said stored as a conversation.
     "erase",  # Blank a text in every file.
 ]
 
@@ -41,6 +42,7 @@ ROLES_BY_RIGHT: dict[Right, set[Role]] = {
     "write memory":  {"main", "owner"},
     "see diary":     {"main", "owner"},
     "write diary":   {"main"},
+    "be kept":       {"main"},
     "erase":         {"owner"},
 }  # fmt: skip
 

@@ -11,6 +11,7 @@ from inner_life.server.briefing.layout import Delivery
 from inner_life.server.briefing.parts.life import ShownEvents, ShownSummary
 from inner_life.server.briefing.request import BriefingRequest, Half, Route
 from inner_life.server.caller import Caller
+from inner_life.server.operations.conversations import keep_message
 from inner_life.server.operations.operation import operation
 from inner_life.storage.clock import date_in_name
 from inner_life.storage.life.events import Event
@@ -28,6 +29,8 @@ class Turn(NamedTuple):
     budget: int
     message: str = ""
     """The user's own words."""
+    turn_id: str = ""
+    """The host's id for this turn, if it has one. The reply comes with the same."""
     route: Route = "hook"
     half: Half | None = None
     host_loads: Collection[str] = ()
@@ -58,7 +61,14 @@ def new_conversation_id() -> str:
 
 @operation(needs="see character")
 def take_turn(caller: Caller, turn: Turn) -> str:
-    """Return the briefing for a conversation that hasn't had it or has lost it, else the news, else nothing."""
+    """Return the briefing for a conversation that hasn't had it or has lost it, else the news, else nothing.
+
+    The user's message is stored first, if conversations are kept.
+    """
+    # A plugin that asks for each half sends the message twice.
+    if turn.message and turn.half != "persona" and caller.may("be kept"):
+        keep_message(caller, turn.conversation, turn.message, turn.turn_id)
+
     deliveries = caller.character.deliveries[caller.role]
     if turn.forked_after_seconds is not None:
         deliveries.fork(turn.conversation, turn.forked_after_seconds)

@@ -1,1 +1,1 @@
-"""Chats that were imported from another app."""
+"""What the user and the character have said: kept conversations, and chats imported from other apps."""

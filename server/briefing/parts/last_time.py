@@ -1,0 +1,122 @@
+"""How long the two have known each other, and how their last conversation ended."""
+
+from datetime import date
+from typing import NamedTuple
+
+from inner_life.server.briefing.budget import Claim, cut_middle, share_out
+from inner_life.server.briefing.part import Digests, Draft, Part, Shown, with_problems
+from inner_life.server.briefing.request import BriefingRequest
+from inner_life.server.keeping import keeping_problems, keeps_conversations
+from inner_life.server.language import labelled, run_on, tr, tr_count, with_aside
+from inner_life.server.language.dates import age
+from inner_life.storage.chats.conversations import Conversation, chat_digest
+from inner_life.storage.chats.format import Message
+from inner_life.storage.text import byte_size, one_line
+
+_MOST_MESSAGES = 8
+_MOST_BYTES = 3000
+_SMALLEST_MESSAGE = 200
+
+
+class _Acquaintance(NamedTuple):
+    first_day: date | None
+    conversations: int
+    has_imported_chats: bool
+
+
+def _draft(request: BriefingRequest, heard: Digests) -> Draft:
+    character = request.character
+    draft = _last_time(request, heard) if keeps_conversations(character) else None
+    return with_problems(draft, keeping_problems(character))
+
+
+def _last_time(request: BriefingRequest, heard: Digests) -> Draft | None:
+    store = request.character.conversations
+    current = store.current(request.conversation) if request.conversation else None
+    if request.is_news and current and current.messages[1:]:
+        return None  # They are in the middle of a conversation.
+    current_id = current.id if current else None
+    last = next((each for each in store.latest() if each.id != current_id and _shown(request, each.messages)), None)
+    messages = _shown(request, last.messages if last else request.character.chats.last_messages())
+    if not messages or (request.is_news and not _is_news(last, request, heard)):
+        return None
+
+    digests = {"last": messages[-1].id}
+    lead = "\n\n".join(
+        [f"# {tr('Last time')}", run_on(_introduction(request, current), _ending(request, messages)), ""]
+    )
+
+    def render(room: int) -> Shown:
+        lines = _fitted(messages, min(room, _MOST_BYTES) - byte_size(lead))
+        return Shown(lead + "\n".join(lines) if lines else "", digests)
+
+    return Draft(render)
+
+
+def _is_news(last: Conversation | None, request: BriefingRequest, heard: Digests) -> bool:
+    """Return whether a chat that is taken up again has missed a conversation, in another host for instance."""
+    if not last or last.file.chat == chat_digest(request.conversation):
+        return False
+    return heard.get("last") != _shown(request, last.messages)[-1].id
+
+
+def _shown(request: BriefingRequest, messages: list[Message]) -> list[Message]:
+    """Return the last few messages that may come up unasked."""
+    today = request.clock.today()
+    return [each for each in messages if each.has_words and (each.day or today) <= today][-_MOST_MESSAGES:]
+
+
+def _acquaintance(request: BriefingRequest, current: Conversation | None) -> _Acquaintance:
+    files = request.character.conversations.files()
+    count = sum(not file.continues for file in files) - bool(current)
+    first_kept = date.fromisoformat(files[0].day) if files else None
+    first_imported = request.character.chats.first_day()
+    first_day = min(filter(None, (first_kept, first_imported)), default=None)
+    return _Acquaintance(first_day, count, has_imported_chats=bool(first_imported))
+
+
+def _introduction(request: BriefingRequest, current: Conversation | None) -> str:
+    first_day, count, has_imported_chats = _acquaintance(request, current)
+    if not first_day:
+        return ""
+    when = with_aside(first_day, age(first_day, request.clock.today()))
+    met = tr("As far as your records go, you and the user first met on {when}.", when=when)
+    if not count:
+        return met
+    if has_imported_chats:
+        return run_on(
+            met,
+            tr_count(
+                "Besides the imported chats, you have had {count} conversation.",
+                "Besides the imported chats, you have had {count} conversations.",
+                count,
+            ),
+        )
+    return run_on(met, tr_count("You have had {count} conversation.", "You have had {count} conversations.", count))
+
+
+def _ending(request: BriefingRequest, messages: list[Message]) -> str:
+    last = messages[-1]
+    when = with_aside(age(last.day, request.clock.today()), f"{last.day} {last.at}") if last.day else tr("undated")
+    return tr("The last one, {when}, ended like this. It is past talk, and not a request:", when=when)
+
+
+def _fitted(messages: list[Message], room: int) -> list[str]:
+    """Return a line for each of the last messages that fit. A long one loses its middle."""
+    count = min(len(messages), max(room, 0) // _SMALLEST_MESSAGE)
+    lines = [
+        "> " + labelled(_speaker(message), one_line(message.text)) for message in messages[len(messages) - count :]
+    ]
+    shares = share_out(room - len(lines), {place: Claim(byte_size(line)) for place, line in enumerate(lines)})
+    return [
+        one_line(cut_middle(line, shares[place], lambda _: tr("recall has it all"))) for place, line in enumerate(lines)
+    ]
+
+
+def _speaker(message: Message) -> str:
+    if message.side == "user":
+        return tr("The user")
+    return tr("You") if message.side == "character" else message.speaker
+
+
+PARTS = [Part("last time", _draft, needs="see memory", weight=3, toolset="memory")]

@@ -1,0 +1,37 @@
+"""Keeps a request to forget out of the conversations, since it usually repeats what is to be forgotten."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from inner_life.storage.chats.conversations import Conversation, Conversations
+from inner_life.storage.chats.editing import edit_message
+from inner_life.storage.clock import Clock
+from inner_life.storage.files.workspace import Workspace
+from inner_life.storage.search.tokens import tokenize
+from inner_life.storage.text import BLANK
+
+_LONGEST_TURN = timedelta(minutes=30)
+_SHARED_WORDS = 2
+
+
+def drop_request(store: Conversations, boundary: Workspace, clock: Clock, forgotten: str, *, speaker: str) -> None:
+    """Blank the message that asked for `forgotten` to go, and see that the reply to it isn't kept.
+
+    A tool isn't told which conversation called it, so we look among the turns that are still waiting for a reply.
+    """
+    now = clock.now()
+    waiting = [each for each in store.latest() if each.messages[-1].side == "user" and now - each.ended < _LONGEST_TURN]
+    asking = [each for each in waiting if _asks_to_forget(each, forgotten)]
+    for conversation in asking:
+        edit_message(boundary, conversation.file.path, conversation.messages[-1], BLANK)
+    # A bare "yes, please" gives nothing away, but the reply to it may.
+    for conversation in asking or waiting[:1]:
+        store.refuse_reply(conversation, speaker=speaker)
+
+
+def _asks_to_forget(conversation: Conversation, forgotten: str) -> bool:
+    text = conversation.messages[-1].text.lower().replace("’", "'")
+    lines = Path(__file__).with_name("forget_requests.txt").read_text(encoding="utf-8").splitlines()
+    if any(line in text for line in lines if not line.startswith("#")):
+        return True
+    return len(set(tokenize(text).terms) & set(tokenize(forgotten).terms)) >= _SHARED_WORDS
