@@ -17,12 +17,12 @@ from inner_life.storage.forgetting.in_diary import DiaryStructure
 from inner_life.storage.forgetting.in_json import blank_events, blank_json
 from inner_life.storage.forgetting.in_memory import ChatStructure, NotesStructure
 from inner_life.storage.forgetting.matching import Phrase
-from inner_life.storage.memory.files import CHATS_FOLDER
+from inner_life.storage.memory.files import CHATS_FOLDER, CONVERSATIONS_FOLDER, WITHHELD_FILE
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import encodable
 
 _TEXT_SUFFIXES = {".md", ".markdown", ".txt", ".json", ".jsonl"}
-_CHAT_FOLDERS = (CHATS_FOLDER, "conversations")
+_CHAT_FOLDERS = (CHATS_FOLDER, CONVERSATIONS_FOLDER)
 _BOOKKEEPING_FOLDER = "jobs"
 
 
@@ -89,7 +89,7 @@ class ContentSearch:
         part, _, _ = member.name.partition("/")
         # A copy such as `MEMORY.md.bak` holds as much as the file does.
         suffixes = _TEXT_SUFFIXES.intersection(suffix.lower().rstrip("~") for suffix in path.suffixes)
-        if not suffixes or record.FOLDER_NAME in path.parts:
+        if not suffixes or record.FOLDER_NAME in path.parts or path == self._memory_folder / WITHHELD_FILE:
             return None
         if part == "diary":
             return "diary" if ".md" in suffixes else None

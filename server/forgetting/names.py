@@ -13,11 +13,11 @@ from inner_life.storage.files.durable import locked, sync_folder
 from inner_life.storage.forgetting.blanking import Structure, blank
 from inner_life.storage.forgetting.matching import Phrase
 from inner_life.storage.memory.blocks import Span
-from inner_life.storage.memory.files import OUR_FOLDERS
+from inner_life.storage.memory.files import OUR_FOLDERS, US_FILE, WITHHELD_FILE
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import BLANK, encodable
 
-_OUR_NAMES = (*OUR_FOLDERS, "conversations", "between-us", "earlier-us", "gists", "jobs", "undated")
+_OUR_NAMES = (*OUR_FOLDERS, Path(US_FILE).stem, Path(WITHHELD_FILE).stem, "undated")
 # One of our names, a month or a year, with the number that tells it from a twin or a copy.
 _STARTS_WITH_OURS = re.compile(rf"(?i)(?:{'|'.join(_OUR_NAMES)}|\d{{4}}-\d\d|\d{{1,4}})(?:[- ]\d+)?(?=$| \()")
 

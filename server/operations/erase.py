@@ -6,6 +6,7 @@ from inner_life.server.caller import Caller
 from inner_life.server.forgetting.contents import ContentSearch
 from inner_life.server.forgetting.names import search_names
 from inner_life.server.forgetting.places import Findings
+from inner_life.server.forgetting.withheld import withhold_blanked_forms
 from inner_life.server.inventory import take_inventory
 from inner_life.server.language import tr
 from inner_life.server.language.problems import explain
@@ -22,7 +23,9 @@ _LONGEST_TEXT = 2000
 @operation(needs="erase")
 def find(caller: Caller, text: str, *, whole: bool = False) -> Findings:
     """Return what `erase` would erase, and change nothing."""
-    return _search(caller, _phrase(text), whole=whole, erase=False)
+    findings = Findings()
+    _search(caller, _phrase(text), findings, whole=whole, erase=False)
+    return findings
 
 
 @operation(needs="erase")
@@ -33,7 +36,12 @@ def erase(caller: Caller, text: str, *, whole: bool = False) -> Findings:
     """
     character = caller.character
     phrase = _phrase(text)
-    findings = _search(caller, phrase, whole=whole, erase=True)
+    findings = Findings()
+    try:
+        withhold_blanked_forms(character, phrase)
+    except (OSError, Refusal) as error:
+        findings.problems.append(explain(error))
+    _search(caller, phrase, findings, whole=whole, erase=True)
     try:
         clear_traces(character)  # Even if it stands nowhere now: it may have been deleted by hand.
     except (OSError, sqlite3.Error, Refusal) as error:
@@ -53,9 +61,8 @@ def _phrase(text: str) -> Phrase:
     return Phrase(text)
 
 
-def _search(caller: Caller, phrase: Phrase, *, whole: bool, erase: bool) -> Findings:
+def _search(caller: Caller, phrase: Phrase, findings: Findings, *, whole: bool, erase: bool) -> None:
     character = caller.character
-    findings = Findings()
     members = take_inventory(character, findings.problems)
     contents = ContentSearch(character, phrase, findings, whole=whole)
     for done, member in enumerate(members, 1):
@@ -63,4 +70,3 @@ def _search(caller: Caller, phrase: Phrase, *, whole: bool, erase: bool) -> Find
         contents.search(member, erase=erase)
     # With `whole`, a file's name is what marks its notes. It must last until they are gone.
     search_names(character, phrase, findings, erase=erase and not (whole and findings.failed))
-    return findings

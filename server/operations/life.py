@@ -45,8 +45,9 @@ def add_plan(caller: Caller, text: str, said_at: datetime) -> str:
 def brief_narrator(caller: Caller) -> NarratorBrief:
     """Return the story so far, for whoever writes the next days."""
     life = caller.character.life
-    history = life.history()
-    window = life.window(24)
+    is_withheld = caller.character.memory.withheld().holds
+    history = life.history().hiding(is_withheld)
+    window = life.window(24).hiding(is_withheld)
     setting, setting_problem = life.setting()
     problems = [setting_problem, *window.problems] if setting_problem else window.problems
     return NarratorBrief(setting, history, life.milestones(window, _MOST_MILESTONES), window.intentions, problems)

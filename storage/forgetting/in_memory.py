@@ -58,14 +58,10 @@ class NotesStructure(_HeadedStructure):
         """A note holds what its subject does: the heading or item that it stands under, but not the file's title."""
         pieces = []
         for note in parse_notes(self.text):
-            subjects = [subject.span for subject in note.subjects()]
-            spans = [note.span, *(subject for subject in subjects if not self._is_title(subject))]
+            spans = [note.span, *(subject.span for subject in note.subjects() if not subject.is_title)]
             if self._is_named_for_it or any(holds_any(span, words) for span in spans):
                 pieces.append(line_around(self.text, note.span))
         return pieces
-
-    def _is_title(self, heading: Span) -> bool:
-        return not self.text[: heading.start].strip("\ufeff \r\n") and self.text.startswith("# ", heading.start)
 
     def _is_in_a_mark(self, word: Span) -> bool:
         """Marks are typed in many ways, so ask their reader: would it read the line differently without this word?"""
@@ -81,4 +77,4 @@ class NotesStructure(_HeadedStructure):
 def _meaning_of_marks(line: str) -> object:
     """Return what a line's marks say, but for the words of its cues, which are text like any other."""
     _, marks = split_marks(line.rstrip())
-    return marks.noted, marks.pinned, marks.due, marks.yearly, bool(marks.cues)
+    return marks._replace(cues=(), unreadable=""), bool(marks.cues)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
@@ -40,6 +40,10 @@ class Event(NamedTuple):
     def key(self) -> str:
         """Return a name that outlasts changes to the event. It includes the time, since people reuse ids."""
         return digest(f"{self.time} {self.id}")[:8]
+
+    def hiding(self, is_hidden: Callable[[str], bool]) -> "Event":
+        """Return the event without each text of its reaction that `is_hidden`."""
+        return self._replace(react={name: text for name, text in self.react.items() if not is_hidden(text)})
 
     def fingerprint(self) -> str:
         """Return a digest that changes when anything in the event does."""

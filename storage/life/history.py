@@ -1,5 +1,6 @@
 """What a narrator needs to know of the story so far. Nothing here is from the future."""
 
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -27,6 +28,11 @@ class History(NamedTuple):
     """Oldest first."""
     cast: dict[str, Event]
     """What last happened with each person, the latest first."""
+
+    def hiding(self, is_hidden: Callable[[str], bool]) -> "History":
+        """Return the history without each feeling, thought and action of its recent days that `is_hidden`."""
+        recent = [day._replace(events=[event.hiding(is_hidden) for event in day.events]) for day in self.recent]
+        return self._replace(recent=recent)
 
 
 def read_history(life: LifeFolders) -> History:

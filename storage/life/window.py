@@ -1,6 +1,6 @@
 """What the character knows of its life just now."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -26,6 +26,13 @@ class Window(NamedTuple):
     latest: datetime | None
     """The time of the last event that has happened, if that was within about a month."""
     problems: list[Problem]
+
+    def hiding(self, is_hidden: Callable[[str], bool]) -> "Window":
+        """Return the window without each feeling, thought and action that `is_hidden`."""
+        return self._replace(
+            events=[event.hiding(is_hidden) for event in self.events],
+            intentions=[event for event in self.intentions if not is_hidden(event.react["action"])],
+        )
 
 
 def past_events(days: Iterable[LifeDay], horizon: datetime) -> list[Event]:

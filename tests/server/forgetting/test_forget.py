@@ -281,3 +281,16 @@ def test_nothing_is_erased_or_renamed_through_a_link_that_leaves(home):
     (home.workspace / "openclaw/memory").symlink_to(outside.parent)
     forget(home, "Ann", status=1)
     assert contents(outside.parent) == {"ann.md": b"- Ann\n"}
+
+
+@pytest.mark.parametrize("tool", ["world_brief"])
+def test_what_persona_forget_withheld_stays_so_when_a_word_of_it_is_blanked(home, tool):
+    home.happen("a", react={"action": "Ask about the biopsy at the Harlow clinic, with Ann", "feeling": "CALM"})
+    client = home.open()
+    client.call("reflect_write", period="2026-09", text="Ann heard of the biopsy at the Harlow clinic.")
+    ref = client.call("persona_remember", text="The biopsy at the Harlow clinic")["ref"]
+    client.call("persona_forget", ref=ref)
+    assert "biopsy" not in client.text(tool)
+    forget(home, "Ann")
+    said = client.text(tool)
+    assert ("biopsy" in said, "CALM" in said) == (False, True)
