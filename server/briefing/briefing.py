@@ -5,7 +5,7 @@ told what the conversation has heard of it, and drafts the rest. For a briefing,
 """
 
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 
 from inner_life.server.briefing.layout import Delivery, lay_out
 from inner_life.server.briefing.part import Draft, Part, Shown
@@ -34,7 +34,10 @@ def compose(request: BriefingRequest, heard: Heard, *, only: Collection[str] = (
     `only` names the parts to use, if not all. A delivery is bare if no part has anything worth saying by itself, as
     when there is only the time. It is then empty, unless `even_if_bare`.
     """
-    request = request._replace(read_window=cache(lambda: visible_window(request.caller)))
+    request = request._replace(
+        read_window=cache(partial(visible_window, request.caller)),
+        read_notes=cache(request.character.memory.current_notes),
+    )
     parts = [part for part in PARTS if _is_wanted(part, request) and (not only or part.name in only)]
     while True:
         try:

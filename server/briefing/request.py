@@ -8,6 +8,7 @@ from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.storage.clock import Clock
 from inner_life.storage.life.window import Window, empty_window
+from inner_life.storage.memory.current import CurrentNotes
 from inner_life.storage.problems import Problem
 
 Half = Literal["persona", "life"]
@@ -46,6 +47,7 @@ class BriefingRequest(NamedTuple):
     For a part that `drafts_last`, the rest of this delivery is included.
     """
     read_window: Callable[[], Window] = empty_window
+    read_notes: Callable[[], CurrentNotes] | None = None
 
     @property
     def character(self) -> Character:
@@ -59,6 +61,11 @@ class BriefingRequest(NamedTuple):
     def window(self) -> Window:
         """The recent events, as far as the caller may see them. They are read once for all the parts."""
         return self.read_window()
+
+    @property
+    def notes(self) -> CurrentNotes:
+        """The current notes of every file. They are listed once for all the parts."""
+        return self.read_notes() if self.read_notes else self.character.memory.current_notes()
 
     @property
     def is_new_day(self) -> bool:

@@ -11,7 +11,7 @@ from inner_life.storage.search.tokens import tokenize
 from inner_life.storage.text import BLANK
 
 _LONGEST_TURN = timedelta(minutes=30)
-_SHARED_WORDS = 2
+_FEWEST_SHARED_TERMS = 2
 
 
 def drop_request(store: Conversations, boundary: Workspace, clock: Clock, forgotten: str, *, speaker: str) -> None:
@@ -34,4 +34,6 @@ def _asks_to_forget(conversation: Conversation, forgotten: str) -> bool:
     lines = Path(__file__).with_name("forget_requests.txt").read_text(encoding="utf-8").splitlines()
     if any(line in text for line in lines if not line.startswith("#")):
         return True
-    return len(set(tokenize(text).terms) & set(tokenize(forgotten).terms)) >= _SHARED_WORDS
+    terms = {term for term in tokenize(forgotten).terms if len(term) > 3 or not term.isascii()}
+    shared = terms & set(tokenize(text).terms)
+    return len(shared) >= max(_FEWEST_SHARED_TERMS, len(terms) / 3)

@@ -62,8 +62,9 @@ def _is_news(last: Conversation | None, request: BriefingRequest, heard: Digests
 
 def _shown(request: BriefingRequest, messages: list[Message]) -> list[Message]:
     """Return the last few messages that may come up unasked."""
-    today = request.clock.today()
-    return [each for each in messages if each.has_words and (each.day or today) <= today][-_MOST_MESSAGES:]
+    today, withheld = request.clock.today(), request.character.memory.withheld()
+    said = [each for each in messages if each.has_words and (each.day or today) <= today]
+    return [each for each in said if not withheld.holds(each.text)][-_MOST_MESSAGES:]
 
 
 def _acquaintance(request: BriefingRequest, current: Conversation | None) -> _Acquaintance:
