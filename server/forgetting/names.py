@@ -20,12 +20,15 @@ from inner_life.storage.text import BLANK, encodable
 _OUR_NAMES = (*OUR_FOLDERS, Path(US_FILE).stem, Path(WITHHELD_FILE).stem, "undated")
 # One of our names, a month or a year, with the number that tells it from a twin or a copy.
 _STARTS_WITH_OURS = re.compile(rf"(?i)(?:{'|'.join(_OUR_NAMES)}|\d{{4}}-\d\d|\d{{1,4}})(?:[- ]\d+)?(?=$| \()")
+_KEPT_CONVERSATION = re.compile(r"(?i)[\d-]{10}-\d{6}-[0-9a-f]{8}(?:-more)?")
 
 
 class _NameStructure(Structure):
     """A name without its suffix. Our own names, and the date that one starts with, are structure."""
 
     def is_structure(self, word: Span) -> bool:
+        if conversation := _KEPT_CONVERSATION.match(self.text):
+            return word.start < conversation.end()
         if dated := split_date(self.text):
             _, rest = dated
             return word.start < len(self.text) - len(rest)

@@ -16,7 +16,7 @@ from inner_life.storage.memory.marks import split_marks
 from inner_life.storage.memory.notes import parse_notes
 from inner_life.storage.text import BLANK
 
-_HEADING_AND_ITS_DATE = r"#{1,6} (?:(?:replaced )?\d{4}-\d\d(?:-\d\d)?(?: \d\d:\d\d)?(?= ·|\r?$))?"
+_HEADING_AND_ITS_DATE = r"#{1,6} (?:(?:replaced )?\d{4}-\d\d(?:-\d\d)?(?: \d\d:\d\d)?(?= ·| <!--|\r?$))?"
 _ID_COMMENT = r"<!-- [0-9a-f]{16}[^<>\n]{0,100}-->"
 _CHAT_HEADING = r"#{1,3}(?: .*)?$"
 _OPENING_BRACKET = re.compile(r"[(（\[【]")

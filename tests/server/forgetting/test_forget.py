@@ -168,6 +168,18 @@ def test_what_is_kept_of_conversations_and_of_replaced_reactions(home):
     assert json.loads(jobs.read_bytes()) == {"text": "███, ███", "day": "2026-10-01", "calls": 10}
 
 
+@pytest.mark.parametrize("flags", [(), ("--whole",)])
+def test_a_kept_conversation_keeps_its_name_times_ids_and_sides(home, flags):
+    headings = "## 2026-10-14 21:05 <!-- 0123456789abcdef -->\n\n"
+    headings += "### 2026-10-14 21:05 · Sam <!-- 00000000000000aa user -->\n\n"
+    path = home.put(
+        "openclaw/memory/conversations/2026-10/2026-10-14-210500-0a1b2c3d-more.md", headings + "10 more user"
+    )
+    for text in ("10", "more", "user", "21", "210500"):
+        forget(home, text, *flags)
+    assert path.read_text("utf-8") == headings + ("" if flags else "███ ███ ███")
+
+
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_whole_takes_out_all_that_holds_it_and_no_more(home, line_end):
     def put(name, text):
