@@ -42,11 +42,11 @@ class FiledNote(NamedTuple):
     """What the `replaced_by` mark of an outdated note calls it."""
 
     @classmethod
-    def of(cls, note: Note, path: Path, files: MemoryFiles, day: date | None) -> "FiledNote":
-        name = files.name_of(path)
+    def of(cls, note: Note, name: str, file: str, day: date | None) -> "FiledNote":
+        """`name` is the file's path within `memory/`, and `file` that within the persona's folder."""
         subject = subject_of(note, name)
         ref = f"{SOURCE}:{unit_of(name)}:{note.id}"
-        return cls(note, ref, files.shown(path), day, " · ".join(subject), identity_of(note.key, subject))
+        return cls(note, ref, file, day, " · ".join(subject), identity_of(note.key, subject))
 
 
 class _File(NamedTuple):
@@ -57,7 +57,7 @@ class _File(NamedTuple):
 
 
 class _Listed(NamedTuple):
-    path: str
+    file: _File
     outline: Outline
 
 
@@ -105,17 +105,16 @@ class CurrentNotes:
 
     def subjects(self) -> list[str]:
         """Return the subjects under which learnt notes are filed."""
-        folder = self._files.folder()
-        learnt = (each for each in self._listed if is_within_folder(name_within(folder, each.path), LEARNT_FOLDER))
-        one_of_each_file = {each.path: each for each in learnt}
+        learnt = (each for each in self._listed if is_within_folder(each.file.name, LEARNT_FOLDER))
+        one_of_each_file = {each.file: each for each in learnt}
         return sorted({filed.subject for filed in self._read(one_of_each_file.values()) if filed.subject})
 
     def unreadable_marks(self) -> list[Problem]:
         """Return a problem for each mark whose date can't be read, except in old daily notes."""
         problems = []
         for each in self._listed:
-            if each.outline.has_unreadable_mark and not self._is_old_daily_note(each.path):
-                problems += [bad_mark(self._files, Path(each.path), filed.note) for filed in self._read([each])]
+            if each.outline.has_unreadable_mark and not self._is_old_daily_note(each.file):
+                problems += [bad_mark(self._files, Path(each.file.path), filed.note) for filed in self._read([each])]
         return problems
 
     def _list(self, memo_path: Path | None) -> list[_Listed]:
@@ -130,7 +129,7 @@ class CurrentNotes:
                 continue
             key = f"{file.unit} {is_dated_ahead} {file.stamp}"
             memo[key] = known[key] if key in known else self._outline(file.path, file.name)
-            listed += [_Listed(file.path, Outline(*outline)) for outline in memo[key]]
+            listed += [_Listed(file, Outline(*outline)) for outline in memo[key]]
         if memo_path and memo.keys() != known.keys():
             save_memo(memo_path, memo)
         return listed
@@ -154,10 +153,11 @@ class CurrentNotes:
         return [list(Outline.of(note, note.day(day))) for note in notes]
 
     def _read(self, listed: Iterable[_Listed]) -> Iterator[FiledNote]:
-        for path, outline in listed:
-            if note := outline.read(self._text_of(path)):
+        folder, lasting = self._files.folder().name, self._files.lasting().name
+        for file, outline in listed:
+            if note := outline.read(self._text_of(file.path)):
                 day = date.fromordinal(outline.day) if outline.day else None
-                yield FiledNote.of(note, Path(path), self._files, day)
+                yield FiledNote.of(note, file.name, f"{folder}/{file.name}" if file.name else lasting, day)
 
     def _text_of(self, path: str) -> str:
         if path not in self._texts:
@@ -167,8 +167,8 @@ class CurrentNotes:
     def _is_withheld(self, listed: _Listed) -> bool:
         return listed.outline.id[:KEY_LENGTH] in self._withheld.keys
 
-    def _is_old_daily_note(self, path: str) -> bool:
-        day = hidden_until(self._files.name_of(path))
+    def _is_old_daily_note(self, file: _File) -> bool:
+        day = hidden_until(file.name)
         return day is not None and self._today - day > _STILL_WORTH_MENDING
 
 

@@ -1,6 +1,7 @@
 """Changes the notes of one memory file, and no other byte of it. The caller holds memory's lock."""
 
 import os
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 
@@ -98,21 +99,15 @@ class Edit:
             self.text = before
         raise self.swallowed()
 
-    def remove(self, note: Note) -> int:
-        """Take the note out, and return how many notes stood under it. Those stay."""
+    def remove(self, *notes: Note) -> None:
+        """Take these notes out. Whatever stood under them stays."""
         self.loses_words = True
-        under = sum(any(context.span == note.span for context in each.above) for each in self.notes())
-        if under:  # Something must keep its place, or they would be said of the note before it.
-            blank = BLANK if note.bullet or note.is_heading else f"{BLANK}:"
-            self.replace(note, blank, Marks(pinned=note.marks.pinned))
-            return under
-
-        head, rest = self.text[: note.span.start], self.text[note.span.end :]
-        blocks_left = _count_blocks(self.text) - 1
-        self.text = head + (rest[2:] if rest.startswith("\r\n") else rest[1:])
-        if _count_blocks(self.text) < blocks_left:  # Its neighbours would run together.
-            self.text = head + rest
-        return 0
+        parents = {context.span for note in self.notes() for context in note.above}
+        blocks_left = _count_blocks(self.text) - sum(note.span not in parents for note in notes)
+        text = self._without(notes, parents, leave_blank_lines=False)
+        if _count_blocks(text) < blocks_left:  # Their neighbours would run together.
+            text = self._without(notes, parents, leave_blank_lines=True)
+        self.text = text
 
     def swallowed(self) -> Refusal:
         """Return the refusal for a note that wouldn't be read back, as when an open code block ends inside it."""
@@ -161,6 +156,19 @@ class Edit:
 
     def _rewrite(self, span: Span, markdown: str) -> None:
         self.text = self.text[: span.start] + markdown.replace("\n", self._line_end) + self.text[span.end :]
+
+    def _without(self, notes: Iterable[Note], parents: set[Span], *, leave_blank_lines: bool) -> str:
+        pieces = []
+        end = 0
+        for note in sorted(notes, key=lambda note: note.span):
+            pieces.append(self.text[end : note.span.start])
+            end = note.span.end
+            if note.span in parents:  # Something must keep its place, or its items would be said of the note before.
+                blank = BLANK if note.bullet or note.is_heading else f"{BLANK}:"
+                pieces.append(self._forms(note, blank, Marks(pinned=note.marks.pinned))[0])
+            elif not leave_blank_lines:
+                end += len("\r\n" if self.text.startswith("\r\n", end) else "\n")
+        return "".join(pieces) + self.text[end:]
 
     def _forms(self, note: Note, text: str, marks: Marks) -> list[str]:
         """Return the ways to write a text in the note's place, from the closest to its form to the safest."""

@@ -42,6 +42,8 @@ _FOLDERS_WITHOUT_NOTES = (CHATS_FOLDER, CONVERSATIONS_FOLDER, "earlier-us", "job
 _FOLDERS_OF_SUMMARIES = (REFLECTIONS_FOLDER, GISTS_FOLDER, DREAMING_FOLDER)
 OUR_FOLDERS = (DAILY_FOLDER, REFLECTIONS_FOLDER, REPLACED_FOLDER, LEARNT_FOLDER, GISTS_FOLDER, *_FOLDERS_WITHOUT_NOTES)
 
+USUAL_DAILY_NAME = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])\.md")
+"""Surely a daily note. There are thousands, and the hook has time to look closely only at the other names."""
 _DATE_WITHIN = r"(?<!\d)(\d{4})(?:([-_./])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|年(\d\d?)月(\d\d?))(?!\d)"
 _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 _LONGEST_SUBJECT_IN_A_NAME = 40
@@ -212,6 +214,8 @@ class MemoryFiles:
     def _tree(self, folder: Path) -> FileTree:
         def key_of(path: str) -> str | None:
             name = name_within(folder, path)
+            if USUAL_DAILY_NAME.fullmatch(name):
+                return name.removesuffix(".md")
             if not is_markdown(name) or name.lower() == US_FILE:
                 return None
             if original_name(os.path.basename(path)):

@@ -50,7 +50,8 @@ def forget(
     def work(change: Change) -> Forgotten:
         target = change.find(ref)
         matter = Matter(target.note, target.file_name)
-        notes_under_it = target.file.remove(target.note)
+        notes_under_it = sum(each.span == target.note.span for note in target.file.notes() for each in note.above)
+        target.file.remove(target.note)
         withhold(change, held_in)
 
         repeats = 0
@@ -102,9 +103,6 @@ def _remove_all(change: Change, path: Path, is_repeat: Callable[[Note], bool]) -
     except Refusal as refusal:  # The receipt lists the repeat among the similar notes.
         log_failure("Could not forget a repeat in a file that can't be changed", refusal)
         return 0
-    count = sum(map(is_repeat, file.notes()))
-    for _ in range(count):
-        # Each removal moves the notes that follow, so they are read again.
-        if repeat := next(filter(is_repeat, file.notes()), None):
-            file.remove(repeat)
-    return count
+    repeats = [note for note in file.notes() if is_repeat(note)]
+    file.remove(*repeats)
+    return len(repeats)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from inner_life.storage.memory.typed_marks import Piece, read_pieces
 from inner_life.storage.memory.yearly import Yearly
@@ -12,15 +12,18 @@ from inner_life.storage.text import one_line, tidy
 MOST_CUE_CHARACTERS = 2000
 """Of all a note's cues together, so that their bracket is short enough to be read."""
 _LONGEST_BRACKET = 4000
+_MOST_BRACKETS = 200
+"""Only the last so many of a note are read. A text with more is pasted code or data."""
 
 # Code, comments and links match first, so that the brackets inside them don't.
 _BRACKET = re.compile(
     rf"""
-    ```.*?``` | `[^`\n]{{1,200}}+` | <!--.{{0,{_LONGEST_BRACKET}}}?--> | \[[^\[\]\n]{{0,200}}+\]\(\S++
+    ```.*?``` | `[^`\n]{{1,200}}+` | <!--(?:(?!<!--).)*?--> | \[[^\[\]\n]{{0,200}}+\]\(\S++
     | [(（\[【] (?P<inside>[^()（）\[\]【】]{{1,{_LONGEST_BRACKET}}}+) (?P<closer>[)）\]】])?
     """,
     re.VERBOSE | re.DOTALL,
 )
+_END_OF_A_LINE = r"[ \t.。|]*+(?:\n|$)"
 _EMPHASES = ("***", "**", "*", "__", "_")
 
 
@@ -109,73 +112,81 @@ def split_marks(text: str, given: Marks = NO_MARKS) -> tuple[str, Marks]:
     A mark may stand anywhere in the text. Whatever else stands in its bracket stays, and so does a mark whose place
     is taken by a given or a later one: nothing that was typed is lost.
     """
-    found = given._asdict()
-    kept: list[str] = []  # The text that follows the bracket in hand, from its end backwards.
-    end = len(text)
-    is_at_the_end = True
-    for bracket in reversed(_brackets_in(text)):
-        after = text[bracket.end() : end]
+    found = _Found(given)
+    rest = ""  # What has been read already, and stays.
+    end = len(text)  # Of what is still to be read.
+    for bracket in reversed(_brackets_in(text)[-_MOST_BRACKETS:]):
         pieces = read_pieces(bracket["inside"])
-        if not bracket["closer"]:  # It holds another bracket, or was never closed. We can't cut it out cleanly.
-            _take_dates(pieces, found)
+        after = text[bracket.end() : end] + rest
+        if not bracket["closer"]:  # It holds another bracket, or was never closed, so it can't be cut out cleanly.
+            found.count_dates(pieces)
             continue
-        ends_a_line = (is_at_the_end and not after.strip(" \t\n.。")) or after.startswith("\n")
-        is_cues_alone = all(piece.name == "cues" for piece in pieces if piece.value)
-        if is_cues_alone and not (ends_a_line or after.strip() == "|"):  # As in "the (cue ball) rolled".
-            pieces = [piece for piece in pieces if piece.is_unreadable]
-        left = _take_marks(pieces, found)
+        if all(piece.name == "cues" for piece in pieces if piece.value) and not re.match(_END_OF_A_LINE, after):
+            pieces = [piece for piece in pieces if piece.is_unreadable]  # As in "the (cue ball) rolled".
+        left = found.take(pieces)
         if left is None:
             continue
 
-        start = bracket.start()
-        emphasis = next((each for each in _EMPHASES if after.startswith(each) and text.endswith(each, 0, start)), "")
+        before = text[: bracket.start()]
         if not left:
-            start -= len(emphasis)
-            after = after.removeprefix(emphasis)
-        if is_at_the_end and not after.strip(" \t\n.。"):
-            after = ""
-        while start and text[start - 1] in " \t":
-            start -= 1
-        kept += [after, f" ({', '.join(left)})" if left else ""]
-        is_at_the_end = is_at_the_end and not (after or left)
-        end = start
+            before, after = _without_emphasis(before, after)
+        is_last = not after.strip(" \t\n.。")
+        rest = (f" ({', '.join(left)})" if left else "") + ("" if is_last else after)
+        end = len(before.rstrip(" \t"))
 
-    marks = Marks(**found)
-    if not kept:
-        return text, marks
-    without = (text[:end] + "".join(reversed(kept))).strip()
-    return (without, marks) if without else (text, given)
+    if end == len(text):
+        return text, found.marks()
+    without = (text[:end] + rest).strip()
+    return (without, found.marks()) if without else (text, given)
+
+
+def _without_emphasis(before: str, after: str) -> tuple[str, str]:
+    """Return the text on each side of a bracket, without an emphasis that held only the bracket."""
+    for emphasis in _EMPHASES:
+        if before.endswith(emphasis) and after.startswith(emphasis):
+            return before.removesuffix(emphasis), after.removeprefix(emphasis)
+    return before, after
 
 
 def _brackets_in(text: str) -> list[re.Match[str]]:
     return [match for match in _BRACKET.finditer(text) if match["inside"]]
 
 
-def _take_marks(pieces: list[Piece], found: dict[str, Any]) -> list[str] | None:
-    """Add a bracket's marks to `found`. Return what must stay in the bracket, or None if it had no mark to take."""
-    left = []
-    took_any = False
-    for piece in reversed(pieces):
-        if piece.is_unreadable:
-            found["unreadable"] = piece.text
-        if not piece.value:
-            left.append(piece.text)
-        elif piece.name == "cues":
-            found["cues"] = (*piece.value, *found["cues"]) if isinstance(piece.value, tuple) else found["cues"]
-            took_any = True
-        elif not found[piece.name] or found[piece.name] == piece.value:
-            found[piece.name] = piece.value
-            took_any = True
-            if piece.time_of_day:
-                left.append(piece.time_of_day)
-        else:
-            _take_dates([piece], found)
-            left.append(piece.text)
-    return list(reversed(left)) if took_any else None
+class _Found:
+    """The marks that have been read so far, going from a note's end to its start."""
 
+    def __init__(self, given: Marks) -> None:
+        self._fields: dict[str, Any] = given._asdict()
+        self._cues: list[str] = []
+        self._other_dates: list[date | Yearly] = []
 
-def _take_dates(pieces: list[Piece], found: dict[str, Any]) -> None:
-    """Count the due and yearly marks that stay in the text."""
-    for piece in pieces:
-        if piece.name in ("due", "yearly") and piece.value:
-            found["other_dates"] = (piece.value, *found["other_dates"])
+    def marks(self) -> Marks:
+        return Marks(**self._fields)._replace(cues=tuple(self._cues[::-1]), other_dates=tuple(self._other_dates[::-1]))
+
+    def take(self, pieces: list[Piece]) -> list[str] | None:
+        """Take a bracket's marks. Return what must stay in the bracket, or None if it had no mark to take."""
+        left = []
+        took_any = False
+        for piece in reversed(pieces):
+            if piece.is_unreadable:
+                self._fields["unreadable"] = piece.text
+            if not piece.value:
+                left.append(piece.text)
+            elif piece.name == "cues":
+                self._cues += reversed(cast("tuple[str, ...]", piece.value))
+                took_any = True
+            elif self._fields[piece.name] and self._fields[piece.name] != piece.value:
+                self.count_dates([piece])
+                left.append(piece.text)
+            else:
+                self._fields[piece.name] = piece.value
+                took_any = True
+                if piece.time_of_day:
+                    left.append(piece.time_of_day)
+        return left[::-1] if took_any else None
+
+    def count_dates(self, pieces: list[Piece]) -> None:
+        """Count the due and yearly marks among pieces that stay in the text."""
+        for piece in reversed(pieces):
+            if piece.name in ("due", "yearly") and isinstance(piece.value, date | Yearly):
+                self._other_dates.append(piece.value)

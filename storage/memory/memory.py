@@ -83,8 +83,9 @@ class Memory:
         """Return the notes that were replaced or set aside, the latest first."""
         found = []
         for path in sorted(self._every_file(), key=lambda path: path.name):
-            if is_outdated(self.files.name_of(path)):
-                found += [FiledNote.of(note, path, self.files, note.marks.noted) for note in self._notes_in(path)]
+            name, file = self.files.name_of(path), self.files.shown(path)
+            if is_outdated(name):
+                found += [FiledNote.of(note, name, file, note.marks.noted) for note in self._notes_in(path)]
         return found[::-1]
 
     def gists(self, period: Period) -> list[Note]:

@@ -33,6 +33,13 @@ def test_its_repeats_go_with_it(home):
     assert "Gulls." in client.text("wake_up")
 
 
+def test_a_sync_services_copy_loses_it_too(home):
+    for name in ("memory/kin.md", "memory/kin 2.md", "MEMORY (conflicted copy).md"):
+        home.put(f"openclaw/{name}", f"- {SECRET}\n" * 300 + "- Gulls.\n")
+    forget(home.open())
+    assert home.traces("rehab") == []
+
+
 def test_the_same_words_for_someone_else_or_another_date_stay(home):
     home.put("openclaw/memory/kids.md", "## Tom\n- No penicillin\n")
     home.put("openclaw/memory/2026-10-13.md", "## Mia\n- No penicillin\n")
