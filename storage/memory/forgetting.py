@@ -22,8 +22,13 @@ from inner_life.storage.memory.withheld import withhold
 from inner_life.storage.problems import Refusal
 
 
+class _File(NamedTuple):
+    path: Path
+    name: str
+    notes: list[Note]
+
+
 class Forgotten(NamedTuple):
-    matter: Matter
     notes_under_it: int
     """How many notes stood under it. They stay."""
     repeats: int
@@ -55,31 +60,49 @@ def forget(
         withhold(change, held_in)
 
         repeats = 0
-        reflections = []
-        for path, name in _every_file(files).items():
-            text = target.file.text if path == target.file.path else files.persona.reader.text(path, [])
-            notes = parse_notes(text)
-            if is_within_folder(name, REFLECTIONS_FOLDER):
-                holding = [note.text for note in notes if note.text in alike or matter.is_held_by(note.text)]
-                withhold(change, holding)
-                if holding and (period := Period.parse(path.stem)):
-                    reflections.append(period)
-                continue
-            is_repeat = _test_for_repeats(matter, target, name)
-            if any(map(is_repeat, notes)):
-                repeats += _remove_all(change, path, is_repeat)
-            if hidden_until(name) or is_within_folder(name, DREAMING_FOLDER):
-                withhold(change, (note.text for note in notes if matter.is_told_by(note, name) and not is_repeat(note)))
-        return Forgotten(matter, notes_under_it, repeats, sorted(reflections, key=Period.order))
+        every_file = _read_every_file(files)
+        for file in every_file:
+            is_repeat = _test_for_repeats(matter, target, file.name)
+            if not is_within_folder(file.name, REFLECTIONS_FOLDER) and any(map(is_repeat, file.notes)):
+                repeats += _remove_all(change, file.path, is_repeat)
+        reflections = _withhold_what_holds(change, matter, every_file, alike)
+        return Forgotten(notes_under_it, repeats, reflections)
 
     return apply(files, today, work)
 
 
-def _every_file(files: MemoryFiles) -> dict[Path, str]:
-    """Return each file of notes with its name. A sync service's copy, which may be merged back, has its original's."""
-    paths = (path for found in files.scan().values() for path, _ in found)
-    copies = {copy: files.name_of(original) for copy, original in files.copies().items()}
-    return {Path(path): files.name_of(path) for path in paths} | copies
+def withhold_matter(
+    files: MemoryFiles, today: date, matter: Matter, *, held_in: Collection[str] = (), alike: Collection[str] = ()
+) -> Forgotten:
+    """Withhold all that `forget` would, for a matter that was erased elsewhere, such as a message. Deletes nothing."""
+
+    def work(change: Change) -> Forgotten:
+        withhold(change, held_in)
+        return Forgotten(0, 0, _withhold_what_holds(change, matter, _read_every_file(files), alike))
+
+    return apply(files, today, work)
+
+
+def _withhold_what_holds(change: Change, matter: Matter, files: list[_File], alike: Collection[str]) -> list[Period]:
+    """Withhold the reflections and the daily notes that hold the matter, and return those reflections' periods."""
+    periods = []
+    for path, name, notes in files:
+        if is_within_folder(name, REFLECTIONS_FOLDER):
+            still_there = (note for note in notes if note.id != matter.note.id)
+            holding = [note.text for note in still_there if note.text in alike or matter.is_held_by(note.text)]
+            withhold(change, holding)
+            if holding and (period := Period.parse(path.stem)):
+                periods.append(period)
+        elif hidden_until(name) or is_within_folder(name, DREAMING_FOLDER):
+            withhold(change, (note.text for note in notes if matter.is_told_by(note, name)))
+    return sorted(periods, key=Period.order)
+
+
+def _read_every_file(files: MemoryFiles) -> list[_File]:
+    """Return each file of notes. A sync service's copy may be merged back, so it counts as its original would."""
+    names = {Path(path): files.name_of(path) for found in files.scan().values() for path, _ in found}
+    names |= {copy: files.name_of(original) for copy, original in files.copies().items()}
+    return [_File(path, name, parse_notes(files.persona.reader.text(path, []))) for path, name in names.items()]
 
 
 def _test_for_repeats(matter: Matter, target: OpenNote, file_name: str) -> Callable[[Note], bool]:

@@ -2,8 +2,10 @@
 
 import re
 
+from inner_life.storage.memory.blocks import Span
+from inner_life.storage.memory.marks import Marks
 from inner_life.storage.memory.files import hidden_until
-from inner_life.storage.memory.notes import Note
+from inner_life.storage.memory.notes import Note, key_of
 from inner_life.storage.memory.subjects import dates_agree, subject_of, unnamed_in, words_of
 from inner_life.storage.memory.words import WORDS_FOR_THE_USER
 from inner_life.storage.search.tokens import tokenize
@@ -23,6 +25,11 @@ class Matter:
         """Its words, with its subject if they need that."""
         if self._subject:
             self.text = f"{subject_of(note, file_name)[-1]} {note.text}"
+
+    @classmethod
+    def of_text(cls, text: str) -> "Matter":
+        """Return the matter of a text that is no note, such as a message."""
+        return cls(Note(key_of(text), text, Marks(), Span(0, 0), above=(), bullet="", depth=0), file_name="")
 
     def is_repeated_by(self, other: Note, file_name: str) -> bool:
         """Return whether another note says just the same, so that it can go too.
@@ -51,7 +58,7 @@ class Matter:
 
     def is_told_by(self, other: Note, file_name: str) -> bool:
         """Return whether another note tells all of it in other words, perhaps along with other things."""
-        if len(self._terms) < 2 or other.key == self.note.key:
+        if len(self._terms) < 2 or other.key == self.note.key or self.is_repeated_by(other, file_name):
             return False
         return _terms_of(self.text) <= _terms_of(" ".join((*subject_of(other, file_name), other.text)))
 

@@ -26,7 +26,7 @@ def _draft(request: BriefingRequest, heard: Digests) -> Draft | None:
     character, today = request.character, request.clock.today()
     if (request.is_news and not request.is_new_day) or not (character.has("persona") or character.has("memory")):
         return None
-    notes = character.memory.current_notes()
+    notes = request.notes
     problems = notes.unreadable_marks()
     reminders = {_reminder(day, filed, today) for day, filed in notes.due_between(_first_day(request), today + _AHEAD)}
     if not reminders:

@@ -60,7 +60,7 @@ def _within(line: str, most: int) -> str:
 def _reflection_due(request: BriefingRequest, heard: Digests) -> Draft | None:
     if request.is_news and not request.is_new_day:
         return None
-    period = due_period(request.character, request.character.memory.current_notes(), skip_summed_up_years=True)
+    period = due_period(request.character, request.notes, skip_summed_up_years=True)
     digests = {"period": str(period)}
     if not period or heard == digests:
         return None
