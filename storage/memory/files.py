@@ -80,6 +80,11 @@ def hidden_until(name: str) -> date | None:
     return day if is_daily else None
 
 
+def is_daily(name: str) -> bool:
+    """Return whether the file holds one day's notes."""
+    return hidden_until(name) is not None
+
+
 def topic_of(name: str) -> str:
     """Return the words of the name, without its date. A file of learnt notes has its subject as a heading instead."""
     if is_within_folder(name, LEARNT_FOLDER):

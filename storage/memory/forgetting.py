@@ -11,7 +11,7 @@ from inner_life.storage.memory.files import (
     DREAMING_FOLDER,
     REFLECTIONS_FOLDER,
     MemoryFiles,
-    hidden_until,
+    is_daily,
     is_outdated,
     is_within_folder,
 )
@@ -93,7 +93,7 @@ def _withhold_what_holds(change: Change, matter: Matter, files: list[_File], ali
             withhold(change, holding)
             if holding and (period := Period.parse(path.stem)):
                 periods.append(period)
-        elif hidden_until(name) or is_within_folder(name, DREAMING_FOLDER):
+        elif is_daily(name) or is_within_folder(name, DREAMING_FOLDER):
             withhold(change, (note.text for note in notes if matter.is_told_by(note, name)))
     return sorted(periods, key=Period.order)
 

@@ -1,10 +1,14 @@
 """Writes to memory: keeps a note, corrects one, sets one aside, brings one back, and stores a reflection.
 
-Notes are Markdown, in `MEMORY.md` (what should last), in a file for each day, and in files on a topic. A *ref* names
-one note. A note's *subject* is its file's topic and the headings above it. A corrected note isn't deleted: it becomes
-*outdated*, and moves to `replaced-notes/`. Only `forgetting.py` deletes.
+Notes are Markdown, in `MEMORY.md` (the *lasting* file), in a *daily* file for each day, and in files on a topic.
 
-Each method edits files in memory, inside `apply`. That holds the lock, and then saves all of them or none.
+- A *ref* names one note. Its *key* is a digest of its words. Its *marks* are its pin, dates and cues.
+- Its *subject* is its file's topic and the headings above it. The same words under another subject are another note.
+- A corrected note isn't deleted. It becomes *outdated*, and moves to `replaced-notes/`. Only `forgetting.py` deletes.
+- A text is *withheld*, and never comes up unasked, if it holds something that the user had forgotten.
+
+Nothing here touches the disk. Each method gives `apply` a function that edits the texts of a `Change`. `apply` holds
+the lock, and then saves all those files or none, in an order in which a crash loses no note.
 """
 
 from pathlib import Path
@@ -19,8 +23,9 @@ from inner_life.storage.memory.files import (
     REFLECTIONS_FOLDER,
     SOURCE,
     MemoryFiles,
-    hidden_until,
     holds_current_notes,
+    is_daily,
+    topic_of,
     unit_of,
 )
 from inner_life.storage.memory.marks import Marks
@@ -28,7 +33,7 @@ from inner_life.storage.memory.new_note import NewNote, merged, text_and_marks
 from inner_life.storage.memory.notes import Note, key_of, parse_notes, render_note
 from inner_life.storage.memory.outdated import copy_to_outdated
 from inner_life.storage.memory.periods import Period
-from inner_life.storage.memory.subjects import Subject, as_heading, dates_agree, identity_of, unnamed_in
+from inner_life.storage.memory.subjects import Subject, as_heading, dates_agree, identity_of, subject_of, unnamed_in
 from inner_life.storage.memory.withheld import Withheld, stop_withholding
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search.documents import Ref
@@ -41,10 +46,12 @@ class Kept(NamedTuple):
     file: str
     """Within the persona's folder."""
     note: Note
+    subject: Subject
     is_duplicate: bool = False
     """It was there already, and at most its marks have changed."""
     was_unpinned: bool = False
     replaced: Note | None = None
+    """The note that it corrects, as that was."""
 
 
 class Keeper:
@@ -84,42 +91,47 @@ class Keeper:
 
         def work(change: Change) -> str:
             withheld = Withheld.read(self._files)
-            if withheld.holds_any_note_of(markdown):
+            if withheld.holds_any_note_of(markdown):  # It would be stored, and still never be shown.
                 raise Refusal(Problem("reflection_still_holds_it"))
             file = change.open(any_case(self._files.subfolder(REFLECTIONS_FOLDER), f"{period}.md"))
             for note in parse_notes(file.text):
                 if note.text not in markdown and not withheld.holds(note.text):
                     copy_to_outdated(change, _open_note(change, file, note), day=period.last)
             file.text = f"# {period}\n\n{markdown}\n"
-            file.loses_words = True
+            file.loses_words = True  # So that it is saved after the outdated copy.
             return self._files.shown(file.path)
 
         return apply(self._files, self._clock.today(), work)
 
 
 def _correct(change: Change, old: OpenNote, new: NewNote) -> Kept:
-    """Put a new note in the place of an old one, or where it belongs if that is elsewhere."""
+    """Write a new note for an old one, and keep a copy of the old one as outdated if it said something else."""
     text, marks = text_and_marks(new, old.note, change.today)
-    duplicate = _find_duplicate(change, old.file, text, marks, old.subject, other_than=old.note)
+    if new.lasting is None:
+        new = new._replace(lasting=not is_daily(old.file_name))
 
-    if not _stays_in_place(change, old, marks, new):
-        old.file.remove(old.note)
-        is_lasting = new.lasting if new.lasting is not None else not hidden_until(old.file_name)
-        kept = _add(change, text, marks, new._replace(lasting=is_lasting))
-        subject: Subject = (as_heading(new.subject),) if new.subject else ()
-    elif duplicate:
-        old.file.remove(old.note)
-        moved_up = _find_duplicate(change, old.file, text, marks, old.subject) or duplicate
-        kept = _merge(change, moved_up, marks, new)
-        subject = moved_up.subject
+    if _stays_in_place(change, old, marks, new):
+        kept = _write_in_place(change, old, text, marks, new)
     else:
-        note = old.file.replace(old.note, text, _dated(change, marks, old.file.path))
-        kept = receipt_for(change, old.file, note)
-        subject = old.subject
+        old.file.remove(old.note)
+        kept = _add(change, text, marks, new)
 
-    if kept.note.key != old.note.key or kept.note.marks.dates() != old.note.marks.dates():
-        copy_to_outdated(change, old, replaced_by=identity_of(kept.note.key, subject))
+    is_the_same_fact = kept.note.key == old.note.key and kept.note.marks.dates() == old.note.marks.dates()
+    if not is_the_same_fact:
+        copy_to_outdated(change, old, replaced_by=identity_of(kept.note.key, kept.subject))
     return kept._replace(replaced=old.note, was_unpinned=old.note.is_pinned and not kept.note.is_pinned)
+
+
+def _write_in_place(change: Change, old: OpenNote, text: str, marks: Marks, new: NewNote) -> Kept:
+    """Write over the old note. If the new words stand under its subject already, only remove it."""
+    if _find_duplicate(change, old.file, text, marks, old.subject, other_than=old.note):
+        old.file.remove(old.note)
+        duplicate = _find_duplicate(change, old.file, text, marks, old.subject)  # Again, since its place has moved.
+        if not duplicate:  # It stood under the old note, and so has lost its subject.
+            return _add(change, text, marks, new)
+        return _merge(change, duplicate, marks, new)
+    note = old.file.replace(old.note, text, _dated(change, marks, old.file.path))
+    return receipt_for(change, old.file, note)
 
 
 def _find_current(change: Change, ref: str) -> OpenNote:
@@ -130,17 +142,16 @@ def _find_current(change: Change, ref: str) -> OpenNote:
 
 
 def _stays_in_place(change: Change, old: OpenNote, marks: Marks, new: NewNote) -> bool:
-    """Return whether a correction takes the old note's place. It does if that gives it a subject or a pin."""
-    if new.subject:
-        return old.file.path == change.files.of_subject(new.subject)
+    """Return whether a correction takes the old note's place, and doesn't go where a new note would."""
+    belongs_here_anyway = old.file.path == _file_for(change, marks, new)
+    if belongs_here_anyway or new.subject:
+        return belongs_here_anyway
     if not holds_current_notes(old.file_name):  # It is part of a reflection.
         return False
-    if old.subject or any(context.pinned for context in old.note.above):
-        return True
-    if old.file_name and not hidden_until(old.file_name):  # A file that the owner named.
-        return True
-    is_lasting = new.lasting if new.lasting is not None else not old.file_name
-    return old.file.path == _file_for(change, marks, new._replace(lasting=is_lasting))
+    # Moving it would lose what its place says of it.
+    is_pinned_by_a_heading = any(context.pinned for context in old.note.above)
+    is_in_lasting_or_daily_file = not old.file_name or (is_daily(old.file_name) and not topic_of(old.file_name))
+    return bool(old.subject) or is_pinned_by_a_heading or not is_in_lasting_or_daily_file
 
 
 def _file_for(change: Change, marks: Marks, new: NewNote) -> Path:
@@ -162,7 +173,7 @@ def _add(change: Change, text: str, marks: Marks, new: NewNote) -> Kept:
     if duplicate:
         return _merge(change, duplicate, marks, new)
 
-    before = len(file.text)
+    earliest_start = 0 if heading else len(file.text)  # Its section may lie anywhere in the file.
     item = render_note(text, _dated(change, marks, file.path))
     if heading:
         file.add_under(heading, item)
@@ -170,8 +181,8 @@ def _add(change: Change, text: str, marks: Marks, new: NewNote) -> Kept:
         title = "" if file.path == change.files.lasting() else str(change.today)
         file.append_apart(item, title=title, heading=new.heading, today=change.today)
 
-    # Read it back. With a heading it may stand anywhere, and else it is the last.
-    added = [note for note in file.notes() if note.key == key_of(text) and (heading or note.span.start >= before)]
+    # Read it back, since a code block that was left open could have swallowed it.
+    added = [note for note in file.notes() if note.key == key_of(text) and note.span.start >= earliest_start]
     if not added:
         raise file.swallowed()
     return receipt_for(change, file, added[-1])
@@ -186,12 +197,14 @@ def _find_duplicate(
         if note.key != key or note == other_than or note.is_heading or note.is_outdated:
             continue
         found = _open_note(change, file, note)
-        if dates_agree(note.marks, marks) and unnamed_in(text, found.subject) == unnamed_in(text, subject):
+        has_the_same_subject = unnamed_in(text, found.subject) == unnamed_in(text, subject)
+        if has_the_same_subject and dates_agree(note.marks, marks):
             return found
     return None
 
 
 def _find_lasting_duplicate(change: Change, text: str, marks: Marks, heading: str) -> OpenNote | None:
+    """Return the same note in `MEMORY.md`, under that heading or under none."""
     try:
         lasting = change.open(change.files.lasting())
     except Refusal as refusal:  # The briefing reports the fault. It needn't stop a note that goes elsewhere.
@@ -223,5 +236,5 @@ def _open_note(change: Change, file: Edit, note: Note) -> OpenNote:
 
 
 def receipt_for(change: Change, file: Edit, note: Note) -> Kept:
-    unit = unit_of(change.files.name_of(file.path))
-    return Kept(Ref(SOURCE, unit, note.id), change.files.shown(file.path), note)
+    name = change.files.name_of(file.path)
+    return Kept(Ref(SOURCE, unit_of(name), note.id), change.files.shown(file.path), note, subject_of(note, name))

@@ -3,8 +3,8 @@
 import re
 
 from inner_life.storage.memory.blocks import Span
+from inner_life.storage.memory.files import is_daily
 from inner_life.storage.memory.marks import Marks
-from inner_life.storage.memory.files import hidden_until
 from inner_life.storage.memory.notes import Note, key_of
 from inner_life.storage.memory.subjects import dates_agree, subject_of, unnamed_in, words_of
 from inner_life.storage.memory.words import WORDS_FOR_THE_USER
@@ -23,7 +23,7 @@ class Matter:
         self._terms = _terms_of(note.text)
         self.text = note.text
         """Its words, with its subject if they need that."""
-        if self._subject:
+        if self._subject and not _says_who(note.text):
             self.text = f"{subject_of(note, file_name)[-1]} {note.text}"
 
     @classmethod
@@ -41,8 +41,8 @@ class Matter:
         words, subject = words_of(other.text), _needed_subject(other, file_name)
         if words == self._words:
             # A day's notes seldom have headings, so there the words alone are enough.
-            is_bare_daily_note = not subject and bool(hidden_until(file_name))
-            return _overlap(subject, self._subject) or is_bare_daily_note
+            is_bare_daily_note = not subject and is_daily(file_name)
+            return is_bare_daily_note or self._is_about(subject)
         # "Noor likes tea" repeats "Likes tea" under the heading "Noor", and the other way round.
         return any(words == f"{part} {self._words}" for part in self._subject) or any(
             self._words == f"{part} {words}" for part in subject
@@ -54,7 +54,7 @@ class Matter:
             return False
         cues = {words_of(cue) for cue in other.marks.cues}
         own_cues = {words_of(cue) for cue in self.note.marks.cues}
-        return _says_who(other.text) or _overlap(cues - own_cues, self._subject)
+        return self._is_about(cues - own_cues)
 
     def is_told_by(self, other: Note, file_name: str) -> bool:
         """Return whether another note tells all of it in other words, perhaps along with other things."""
@@ -69,13 +69,19 @@ class Matter:
             return shared > 0 and shared == len(self._terms)
         return shared >= 2 and 3 * shared >= len(self._terms)
 
+    def _is_about(self, subject: set[str]) -> bool:
+        """Return whether its words mean the same under another subject."""
+        if subject and self._subject:  # One may be part of the other, as "Noor" is of "People, Noor".
+            return subject <= self._subject or self._subject <= subject
+        return subject == self._subject or _says_who(self.note.text)
+
 
 def _needed_subject(note: Note, file_name: str) -> set[str]:
-    """Return the parts of the note's subject without which we couldn't tell whom it is about."""
+    """Return the parts of the note's subject that its text doesn't name. If it names one, that is enough."""
     subject = subject_of(note, file_name)
     unnamed = unnamed_in(note.text, subject)
     names_a_part = len(unnamed) < len(subject)
-    return set() if names_a_part or _says_who(note.text) else unnamed
+    return set() if names_a_part else unnamed
 
 
 def _says_who(text: str) -> bool:
@@ -83,11 +89,6 @@ def _says_who(text: str) -> bool:
     words = words_of(text)
     is_about_the_user = any(words.startswith(f"{words_of(word)} ") for word in WORDS_FOR_THE_USER)
     return is_about_the_user or bool(re.match(_STARTS_WITH_A_NAME, text))
-
-
-def _overlap(one: set[str], other: set[str]) -> bool:
-    """Return whether both are empty, or one is part of the other, as "Noor" is of "People, Noor"."""
-    return one == other or (bool(one and other) and (one <= other or other <= one))
 
 
 def _terms_of(text: str) -> set[str]:

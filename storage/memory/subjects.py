@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from inner_life.storage.clock import split_date
-from inner_life.storage.memory.files import hidden_until, topic_of
+from inner_life.storage.memory.files import is_daily, topic_of
 from inner_life.storage.memory.marks import Marks
 from inner_life.storage.memory.notes import Context, Note, parse_notes
 from inner_life.storage.memory.words import TIMES_OF_DAY
@@ -21,7 +21,7 @@ def subject_of(note: Note, file_name: str) -> Subject:
     """Return the subject of a note in the file of that name within `memory/`."""
     contexts = [context for context in note.subjects() if not _tells_the_time(context)]
     under = [context.text.strip("*:： ") for context in contexts if not context.is_title]
-    topic = "" if hidden_until(file_name) else topic_of(file_name)  # A daily note's name says when, and not who.
+    topic = "" if is_daily(file_name) else topic_of(file_name)  # A daily note's name says when, and not who.
     if not topic:
         return tuple(under)
     title = next((context.text for context in contexts if context.is_title), "")

@@ -50,6 +50,14 @@ def test_the_same_words_for_someone_else_or_another_date_stay(home):
     assert contents(home.workspace) == before | {"openclaw/MEMORY.md": b""}
 
 
+@pytest.mark.parametrize("words", ["They fear quokkas", "Mother is a quokka", "怕 quokka"])
+def test_even_a_whole_sentence_under_another_heading_stays(home, words):
+    path = home.put("openclaw/MEMORY.md", f"## Kai\n- {words}\n## Noor\n- {words}\n")
+    client = home.open()
+    client.call("persona_forget", ref=client.call("recall", query="Kai quokka")["hits"][0]["ref"])
+    assert path.read_text("utf-8") == f"## Kai\n## Noor\n- {words}\n"
+
+
 def test_a_daily_note_that_tells_it_among_other_things_is_withheld_and_not_erased(home):
     home.put("openclaw/memory/2026-10-13.md", "- We baked, and she said that Callum went into rehab.\n- Gulls.\n")
     client = home.open()
