@@ -1,23 +1,21 @@
 """`inner-life connect`."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import suppress
+from pathlib import Path
 
 from inner_life.server.cli.console import padded
-from inner_life.server.hosts.config_file import Change, carry_out, commands_in, plan, with_us
-from inner_life.server.hosts.default_diary import forget_use, note_use, sharing_warnings
-from inner_life.server.hosts.entries import Permission
-from inner_life.server.hosts.handmade import handmade_in
-from inner_life.server.hosts.known import NAMES
-from inner_life.server.hosts.launch import Command, same_folder
-from inner_life.server.hosts.setup import Setup
-from inner_life.server.hosts.status import is_installed, registered_commands, switched_off
+from inner_life.server.hosts.config_file import Change, ConfigFile, carry_out, plan, with_us
+from inner_life.server.hosts.host import Host
+from inner_life.server.hosts.known import HOSTS, NAMES
+from inner_life.server.hosts.notes import connection_notes
+from inner_life.server.hosts.setup import OfferedTool, Setup
+from inner_life.server.hosts.status import is_installed, registered_commands
+from inner_life.server.keeping import note_as_owners
 from inner_life.server.language import listed, run_on, speak, tr
 from inner_life.server.settings import Settings, load_settings
-from inner_life.server.settings.keys import KEYS, TOOLSETS
+from inner_life.server.settings.keys import TOOLSETS
 from inner_life.storage.problems import Refusal
-from inner_life.storage.state import connections
+from inner_life.storage.state.connections import Connections, HookRuns
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,135 +29,97 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--print", action="store_true", help=tr("show the change, and make none"))
     parser.add_argument("--remove", action="store_true", help=tr("undo"))
+    parser.add_argument(
+        "--everywhere", action="store_true", help=tr("give the memory and the diary in other git repositories too")
+    )
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.remove and not arguments.host:
-        raise Refusal(tr("Name the host to leave: {hosts}.", hosts=listed(NAMES)))
-    # Leaving must work even when the character's folder has gone, or its settings are broken.
-    settings = load_settings(
-        vars(arguments), must_exist=not arguments.remove, file_text=b"" if arguments.remove else None
-    )
-    if arguments.host and not arguments.remove:
-        speak(settings.language)
-    if not arguments.host:
-        _list_hosts(settings)
-        return
-    setup = Setup(arguments.host, settings, harmless_tools=_harmless_tools)
-    if not arguments.remove:
-        setup.pass_on_settings()
-    files = setup.host.files(setup)
-    handmade = handmade_in(files)
-    changes = [plan(file, handmade[file.path], remove=arguments.remove) for file in files]
     if arguments.remove:
-        _disconnect(setup, changes, dry_run=arguments.print)
+        if not arguments.host:
+            raise Refusal(tr("Name the host to leave: {hosts}.", hosts=listed(NAMES)))
+        # Leaving must work even when the character's folder has gone, or its settings are broken.
+        settings = load_settings(vars(arguments), must_exist=False, file_text=b"")
+        _disconnect(HOSTS[arguments.host], settings, dry_run=arguments.print)
+    elif arguments.host:
+        settings = load_settings(vars(arguments))
+        speak(settings.language)
+        _connect(HOSTS[arguments.host], settings, everywhere=arguments.everywhere, dry_run=arguments.print)
     else:
-        _connect(setup, changes, dry_run=arguments.print)
+        _list_hosts(load_settings(vars(arguments)))
 
 
-def _harmless_tools() -> list[str]:
+def _list_tools() -> list[OfferedTool]:
     from inner_life.server.mcp.tools import offered  # Slow to load, and few hosts ask.
 
-    return [name for name, tool in offered(TOOLSETS, "main").items() if not tool.destructive]
+    return [OfferedTool(name, tool.destructive) for name, tool in offered(TOOLSETS, "main").items()]
 
 
 def _list_hosts(settings: Settings) -> None:
-    for name in NAMES:
-        setup = Setup(name, settings)
+    for host in HOSTS.values():
         try:
-            installed = tr("installed") if is_installed(setup) else tr("not found")
-            print(f"  {name:<16}{padded(installed, 11)} {_connection(setup)}")
+            setup = host.setup(settings)
+            installed = tr("installed") if is_installed(host, setup) else tr("not found")
+            connection = _describe_connection(host.files(setup))
         except Refusal:
-            print(f"  {name:<16}{padded(tr('installed'), 11)} {tr('its config cannot be read')}")
+            installed = tr("installed")
+            connection = tr("its config cannot be read")
+        print(f"  {host.name:<16}{padded(installed, 11)} {connection}")
     print(tr("Next: inner-life connect HOST --workspace DIR"))
 
 
-def _connection(setup: Setup) -> str:
-    if not setup.host.files(setup):
+def _describe_connection(files: list[ConfigFile]) -> str:
+    if not files:
         return tr("see its own list of servers")
-    if not (commands := [command for found in registered_commands(setup).values() for command in found]):
+    commands = registered_commands(files)
+    if not commands:
         return tr("not connected")
     if commands[0].workspace:
         return tr("connected to {folder}", folder=commands[0].workspace)
     return tr("connected to the folder where each conversation starts")
 
 
-def _connect(setup: Setup, changes: list[Change], *, dry_run: bool) -> None:
+def _plan(host: Host, setup: Setup, *, remove: bool) -> list[Change]:
+    """Plan every file before writing any, so that one which can't be edited leaves them all alone."""
+    connections = Connections(setup.settings.state_folder)
+    return [plan(file, connections.replaced_in(file.path), remove=remove) for file in host.files(setup)]
+
+
+def _connect(host: Host, settings: Settings, *, everywhere: bool, dry_run: bool) -> None:
+    setup = host.with_flags(host.setup(settings, _list_tools), everywhere=everywhere)
+    changes = _plan(host, setup, remove=False)
+    if dry_run:
+        for change in changes:  # Our part alone: the rest may hold the user's keys.
+            print(tr("For {file}:", file=change.file.path), with_us(change.file, None), sep="\n")
+    else:
+        _write_connection(setup, changes)
+        note_as_owners(settings)
+    for note in connection_notes(host, setup, changes):
+        print(note)
+    if dry_run and changes:
+        print(tr("Next: nothing was changed. Run this without --print to apply it."))
+    else:
+        print(tr("Next: {step}", step=tr(host.next_step, workspace=settings.workspace)))
+
+
+def _write_connection(setup: Setup, changes: list[Change]) -> None:
     for change in changes:
         path = change.file.path
-        if dry_run:  # Our part alone: the rest may hold the user's keys.
-            print(tr("For {file}:", file=path), with_us(change.file, None), sep="\n")
-            continue
         if change.before == change.after:
             print(tr("{file} needs no change.", file=path))
         else:
             carry_out(change, remove=False)
             print(run_on(tr("Added inner-life to {file}.", file=path), _backup_note(change)))
-        connections.keep_record(path, connections.Record(is_connected=True, replaced=change.handmade))
-    before = [command for change in changes for command in commands_in(change.file, change.before)]
-    after = [command for change in changes for command in commands_in(change.file, change.after)]
-    if not dry_run:
-        note_use(setup.settings)
-        if before != after:
-            _forget_hook_runs(setup)
-    for note in (
-        *_what_is_replaced(changes, before, after),
-        *_variables(before, after),
-        *_notes(setup, changes),
-        *switched_off(after),
-    ):
-        print(note)
-    if dry_run and changes:
-        print(tr("Next: nothing was changed. Run this without --print to apply it."))
-    else:
-        print(tr("Next: {step}", step=tr(setup.host.next_step, workspace=setup.settings.workspace)))
+        Connections(setup.settings.state_folder).record(path, change.handmade)
+    if any(change.file.commands(change.before) != change.file.commands(change.after) for change in changes):
+        _forget_hook_runs(setup, changes)
 
 
-def _what_is_replaced(changes: list[Change], before: list[Command], after: list[Command]) -> Iterator[str]:
-    if not before:
-        return
-    old, new = before[0].workspace, after[0].workspace
-    if old and not (new and same_folder(old, new)):
-        yield tr("This replaces the character in {folder}, whose files are untouched.", folder=old)
-    elif new and not old:
-        yield tr("Until now, each conversation got the character in its own folder. This one replaces them all.")
-    if any(change.handmade and change.before != change.after for change in changes):
-        yield tr("It had an entry that you made by hand. --remove puts that back.")
-
-    def passes(commands: list[Command], flag: str) -> set[bool]:
-        return {command.is_hook for command in commands if command.value_of(flag) is not None}
-
-    if dropped := [key.flag for key in KEYS if passes(before, key.flag) - passes(after, key.flag)]:
-        yield tr("The earlier registration passed {flags}. To keep a flag, give it again.", flags=listed(dropped))
-
-
-def _variables(before: list[Command], after: list[Command]) -> Iterator[str]:
-    kept = [name for command in after for name in command.setting_variables]
-    earlier = (variable for command in before for variable in command.setting_variables.items())
-    if dropped := [f"{name}={value}" for name, value in earlier if name not in kept]:
-        yield tr("The variables of that character are left out: {names}.", names=listed(dropped))
-    if kept and any(command.is_hook for command in after):
-        yield tr("The entry keeps {names}. Only the server gets those, and not the hook.", names=listed(kept))
-
-
-def _notes(setup: Setup, changes: list[Change]) -> Iterator[str]:
-    host, settings = setup.host, setup.settings
-    if any(isinstance(entry, Permission) for change in changes for entry in change.file.entries):
-        yield tr("This allows inner-life's tools to run without asking you, except those that can destroy something.")
-    if not settings.named and host.pins_folder:
-        yield tr("The character is the one in {folder}. For another, pass --workspace.", folder=settings.workspace)
-    elif not settings.named:
-        yield tr("Each conversation gets the character in the folder where it starts. To fix one, pass --workspace.")
-    yield from sharing_warnings(settings)
-    yield from host.notes(setup)
-    yield from host.obstacles(setup)
-
-
-def _disconnect(setup: Setup, changes: list[Change], *, dry_run: bool) -> None:
-    if not dry_run:
-        forget_use(setup.settings)
+def _disconnect(host: Host, settings: Settings, *, dry_run: bool) -> None:
+    setup = host.setup(settings, _list_tools)
+    changes = _plan(host, setup, remove=True)
     if not changes:
-        print(tr("Next: delete inner-life in the settings of {host}, which we can't reach.", host=setup.host.title))
+        print(tr("Next: delete inner-life in the settings of {host}, which we can't reach.", host=host.title))
         return
     for change in changes:
         path = change.file.path
@@ -170,35 +130,41 @@ def _disconnect(setup: Setup, changes: list[Change], *, dry_run: bool) -> None:
         elif dry_run:
             print(tr("Would take inner-life out of {file}.", file=path))
         else:
-            carry_out(change, remove=True)
-            print(run_on(tr("Took inner-life out of {file}.", file=path), _backup_note(change)))
-            if change.handmade:
-                print(tr("Put back what you had there by hand."))
+            _take_out(setup, change)
     if dry_run:
         print(tr("Next: nothing was changed. Run this without --print to apply it."))
         return
     for change in changes:
-        # A backup that stays would otherwise be taken for a sign that we are still connected.
-        record = connections.Record(is_connected=False, replaced={}) if change.file.backup.exists() else None
-        connections.keep_record(change.file.path, record)
-        if change.before is not None and change.after is None:
-            _remove_empty_folders(setup, change)
-    _forget_hook_runs(setup)
+        Connections(settings.state_folder).forget(change.file.path)
+    _forget_hook_runs(setup, changes)
     print(tr("Next: restart the host. The character's files are untouched."))
 
 
-def _remove_empty_folders(setup: Setup, change: Change) -> None:
-    """Or the host would still seem to be installed."""
-    for folder in change.file.path.parents:
-        if folder.is_relative_to(setup.folder):
-            with suppress(OSError):
-                folder.rmdir()
+def _take_out(setup: Setup, change: Change) -> None:
+    carry_out(change, remove=True)
+    print(run_on(tr("Took inner-life out of {file}.", file=change.file.path), _backup_note(change)))
+    if change.handmade:
+        print(tr("Put back what you had there by hand."))
+    if change.after is None:
+        _remove_empty_folders(change.file.path, within=setup.folder)
 
 
-def _forget_hook_runs(setup: Setup) -> None:
-    """That an earlier command ran says nothing of this one."""
-    is_per_workspace = not any(file.path.is_relative_to(setup.folder) for file in setup.host.files(setup))
-    connections.forget_hook_runs(setup.name, setup.settings.workspace if is_per_workspace else None)
+def _remove_empty_folders(file: Path, within: Path) -> None:
+    """Remove the folders that held only this file, or the host would still seem to be installed."""
+    for folder in file.parents:
+        if not folder.is_relative_to(within):
+            return
+        try:
+            folder.rmdir()
+        except OSError:  # It holds something else.
+            return
+
+
+def _forget_hook_runs(setup: Setup, changes: list[Change]) -> None:
+    """Forget that the hook ran, since that says nothing of a new command."""
+    is_per_workspace = not any(change.file.path.is_relative_to(setup.folder) for change in changes)
+    runs = HookRuns(setup.settings.state_folder, setup.name)
+    runs.forget(setup.settings.workspace if is_per_workspace else None)
 
 
 def _backup_note(change: Change) -> str:

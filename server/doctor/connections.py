@@ -4,95 +4,118 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 import anyio
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
 
 from inner_life.server.character import Character
 from inner_life.server.doctor.finding import Finding
-from inner_life.server.hosts.known import NAMES
+from inner_life.server.hosts.config_file import ConfigFile
+from inner_life.server.hosts.host import Host
+from inner_life.server.hosts.known import HOSTS
 from inner_life.server.hosts.launch import Command, same_folder
 from inner_life.server.hosts.setup import Setup
-from inner_life.server.hosts.status import expects_hook, registered_commands, switched_off
+from inner_life.server.hosts.status import count_expected_hooks, registered_commands, switched_off
 from inner_life.server.language import labelled, tr
 from inner_life.server.language.dates import time_since
 from inner_life.server.language.problems import explain
+from inner_life.server.settings import Settings
 from inner_life.storage.problems import Refusal
-from inner_life.storage.state import connections
+from inner_life.storage.state.connections import Connections, HookRuns
 from inner_life.storage.text import one_line
 
 _ANSWER_SECONDS = 15
 
 
 def check_connections(character: Character) -> Iterator[Finding]:
-    findings = [
-        finding._replace(text=labelled(name, finding.text)) for name in NAMES for finding in _check(name, character)
-    ]
+    findings = []
+    for host in HOSTS.values():
+        for finding in _check_host(host, character):
+            findings.append(finding._replace(text=labelled(host.name, finding.text)))
     yield from findings or [Finding(tr("none is connected"))]
 
 
-def _check(name: str, character: Character) -> Iterator[Finding]:
-    setup = Setup(name, character.settings)
+def _check_host(host: Host, character: Character) -> Iterator[Finding]:
+    files: list[ConfigFile] = []
     try:
-        files = registered_commands(setup)
-    except Refusal as refusal:  # Unless we were connected, it has nothing to do with us.
-        records = (connections.record_of(file.path) for file in setup.host.files(setup))
-        yield Finding(explain(refusal), is_problem=any(record and record.is_connected for record in records))
+        setup = host.setup(character.settings)
+        files = host.files(setup)
+        commands = registered_commands(files)
+    except Refusal as refusal:  # Unless we were connected, a broken config has nothing to do with us.
+        yield Finding(explain(refusal), is_problem=_was_connected(files, character.settings))
         return
-    if not (commands := [command for found in files.values() for command in found]):
+    if not commands:
         return
     folder = commands[0].workspace
     if folder and not os.path.isdir(os.path.expanduser(folder)):
-        yield _mend(setup, tr("its character's folder, {folder}, is gone.", folder=folder))
-    elif missing := _missing_files(commands):
-        yield _mend(setup, tr("it runs {file}, which is gone.", file=missing[0]))
+        yield _connect_again(host, tr("its character's folder, {folder}, is gone.", folder=folder))
+    elif gone := _describe_missing_file(files):
+        yield _connect_again(host, gone)
     elif folder and not same_folder(folder, character.settings.workspace):
         yield Finding(tr("connected to another character, in {folder}", folder=folder))
     else:
-        # A host that follows the folder may never be used with this character.
-        obstacles = (*switched_off(commands), *setup.host.obstacles(setup))
-        yield from (Finding(text, is_problem=bool(folder)) for text in obstacles)
-        yield _check_server(setup, files)
-        if expects_hook(setup):
-            yield _check_hook(setup, [command for command in commands if command.is_hook], character)
+        for obstacle in (*switched_off(commands), *host.obstacles(setup)):
+            # A host that follows the folder may never be used with this character.
+            yield Finding(obstacle, is_problem=bool(folder))
+        yield _check_server(host, setup, files)
+        if count_expected_hooks(files):
+            yield _check_hooks(host, files, character)
 
 
-def _mend(setup: Setup, cause: str) -> Finding:
-    return Finding(tr("{cause} Run `inner-life connect {host}` again.", cause=cause, host=setup.name), is_problem=True)
+def _was_connected(files: list[ConfigFile], settings: Settings) -> bool:
+    """Say whether `connect` wrote our entries, and not the user."""
+    connections = Connections(settings.state_folder)
+    return any(connections.replaced_in(file.path) is not None for file in files)
 
 
-def _missing_files(commands: list[Command]) -> list[str]:
-    programs = [command.words[0] for command in commands if not shutil.which(command.words[0])]
-    return programs + [command.plugin for command in commands if command.plugin and not os.path.exists(command.plugin)]
+def _connect_again(host: Host, cause: str) -> Finding:
+    return Finding(tr("{cause} Run `inner-life connect {host}` again.", cause=cause, host=host.name), is_problem=True)
 
 
-def _check_server(setup: Setup, files: dict[Path, list[Command]]) -> Finding:
-    servers = [(path, command) for path, found in files.items() for command in found if not command.is_hook]
-    if not servers:
-        return _mend(setup, tr("it has our hook, but not our server."))
-    path, command = servers[0]
-    if not setup.settings.named and not path.is_relative_to(setup.folder) and not _is_plainly_ours(command, setup):
-        # The file is the workspace's own, and that may be a stranger's checkout.
-        return Finding(tr("its server was not tried. To run what {file} says, pass --workspace", file=path.name))
-    if complaint := anyio.run(_complaint_of, command, setup.settings.workspace):
+def _describe_missing_file(files: list[ConfigFile]) -> str | None:
+    for file in files:
+        for command in registered_commands([file]):
+            if not shutil.which(command.words[0]):
+                return tr("{config} runs {file}, which is gone.", config=file.path, file=command.words[0])
+            if command.plugin and not os.path.exists(command.plugin):
+                return tr("{config} runs {file}, which is gone.", config=file.path, file=command.plugin)
+    return None
+
+
+def _check_server(host: Host, setup: Setup, files: list[ConfigFile]) -> Finding:
+    for file in files:
+        for command in registered_commands([file]):
+            if not command.is_hook:
+                return _try_server(command, file, setup)
+    return _connect_again(host, tr("it has our hook, but not our server."))
+
+
+def _try_server(command: Command, file: ConfigFile, setup: Setup) -> Finding:
+    # A file in a workspace that the user didn't name may be part of a stranger's checkout.
+    is_users_own = setup.settings.named or file.path.is_relative_to(setup.folder)
+    if not is_users_own and not _is_plainly_ours(command, setup):
+        return Finding(tr("its server was not tried. To run what {file} says, pass --workspace", file=file.path.name))
+    if complaint := anyio.run(_complaint_of, command, setup.settings):
         return Finding(tr("its server doesn't answer: {cause}", cause=complaint), is_problem=True)
     return Finding(tr("its server answers"))
 
 
 def _is_plainly_ours(command: Command, setup: Setup) -> bool:
-    has_our_variables = (command.environment or {}).items() <= setup.environment.items()
-    return command.words[:2] == [setup.command, "serve"] and has_our_variables and not command.value_of("--transport")
+    has_only_our_variables = command.environment.items() <= setup.variables.items()
+    is_our_server = command.words[:2] == [setup.command, "serve"]
+    return is_our_server and has_only_our_variables and not command.value_of("--transport")
 
 
-async def _complaint_of(command: Command, folder: Path) -> str | None:
-    """Starts the server as its host would. None if it lists our tools."""
-    from mcp import Client, StdioServerParameters  # Slow to load.
-    from mcp.client.stdio import stdio_client
-
+async def _complaint_of(command: Command, settings: Settings) -> str | None:
+    """Start the server as its host would. Return what is wrong, or None if it lists our tools."""
     # Settings in this shell's variables would hide what the host's own start lacks.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("INNER_LIFE_")}
+    inherited = {name: value for name, value in settings.environment.items() if not name.startswith("INNER_LIFE_")}
     server = StdioServerParameters(
-        command=command.words[0], args=command.words[1:], env=inherited | (command.environment or {}), cwd=folder
+        command=command.words[0],
+        args=command.words[1:],
+        env={**inherited, **command.environment},
+        cwd=settings.workspace,
     )
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         try:
@@ -102,18 +125,22 @@ async def _complaint_of(command: Command, folder: Path) -> str | None:
             return None if "wake_up" in names else tr("It is some other program.")
         except TimeoutError:
             return tr("It was silent for {seconds} seconds.", seconds=_ANSWER_SECONDS)
-        except Exception:
+        except Exception:  # However the client failed, the server's last line says more.
             log.seek(0)
             last_line = log.read().strip().rpartition("\n")[2]
             return one_line(last_line, 300) or tr("It stopped without a word.")
 
 
-def _check_hook(setup: Setup, hooks: list[Command], character: Character) -> Finding:
+def _check_hooks(host: Host, files: list[ConfigFile], character: Character) -> Finding:
+    settings = character.settings
+    hooks = [command for command in registered_commands(files) if command.is_hook]
     if not hooks:
-        return _mend(setup, tr("it has our server, but not our hook, so the character waits for wake_up."))
-    host = setup.name if hooks[0].plugin else hooks[0].value_of("--host")
-    if last := connections.last_hook_run(host, character.settings.workspace):
+        return _connect_again(host, tr("it has our server, but not our hook, so the character waits for wake_up."))
+    if len(hooks) < count_expected_hooks(files) and _was_connected(files, settings):
+        return _connect_again(host, tr("it lacks some of our hooks, which keep replies and guard private tools."))
+    runs = HookRuns(settings.state_folder, host.name if hooks[0].plugin else hooks[0].value_of("--host"))
+    if last := runs.last(settings.workspace):
         return Finding(tr("its hook last ran {when}", when=time_since(last, character.clock)))
-    if not hooks[0].workspace and connections.has_hook_run_anywhere(host):
+    if not hooks[0].workspace and runs.any_at_all():
         return Finding(tr("its hook has run, but never in this character's folder"))
-    return Finding(tr("its hook has never run. {advice}", advice=tr(setup.host.hook_advice)), is_problem=True)
+    return Finding(tr("its hook has never run. {advice}", advice=tr(host.hook_advice)), is_problem=True)

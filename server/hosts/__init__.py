@@ -1,1 +1,1 @@
-"""What is particular to each agent host: its config files, its hook's dialect and its plugin."""
+"""Connecting to agent hosts: their config files, and the plugins that we ship. `hooks` answers them once connected."""

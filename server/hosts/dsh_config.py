@@ -1,146 +1,193 @@
 """Adds our plugin to DSH's `cordis.patch.yml`, and takes it out. Pure.
 
-Works on the lines that the parser points to: dumping would indent the user's rows anew, and a deleted row would take
-the next one's comment with it.
+The file is a list of patches, and a patch may `insert` a list of rows, each of which loads a plugin:
+
+    - insert:
+        - id: inner-life
+          name: /path/to/dsh-plugin.mjs
+          config: {"command": "/path/to/inner-life", "args": []}
+
+Edits are made on the lines that the parser points to. Dumping would indent the user's rows anew, and a deleted row
+would take the next one's comment with it.
 """
 
 import io
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from inner_life.server.hosts.document import Document
-from inner_life.server.hosts.entries import Entry
-from inner_life.server.hosts.launch import NAME, Command, path_of
+from inner_life.server.hosts.document import ConfigText
+from inner_life.server.hosts.entries import ConfigEntry
+from inner_life.server.hosts.launch import NAME, PLUGINS, Command, path_of
 from inner_life.server.language import tr
 
-PLUGIN = Path(__file__).with_name("dsh-plugin.mjs")
+PLUGIN = PLUGINS / "dsh-plugin.mjs"
+
+
+class _Row(NamedTuple):
+    node: Any
+    patch: Any
+    is_alone_in_patch: bool
 
 
 @dataclass
-class PluginRow(Entry):
-    config: dict[str, Any]
+class PluginRow(ConfigEntry):
+    """The row that loads our plugin."""
+
+    settings: dict[str, Any]
 
     @property
-    def key(self) -> str:
+    def name(self) -> str:
         return "plugin"
 
-    def found(self, document: Document) -> Any:
-        if not (node := _our_row(document.text)):
+    def found(self, config: ConfigText) -> Any:
+        row = _our_row(config.text)
+        if not row:
             return None
-        row = YAML().constructor.construct_document((_field(node, "insert") or [node])[0])
-        return json.loads(json.dumps({"name": row["name"], "config": row.get("config") or {}}, default=str))
+        fields = YAML().constructor.construct_document(row.node)
+        value = {"name": fields["name"], "config": fields.get("config") or {}}
+        return json.loads(json.dumps(value, default=str))  # As plain values, in place of the parser's own types.
 
-    def put(self, document: Document, value: Any) -> Document:
-        return document._replace(text=_register(document.text, value))
+    def put(self, config: ConfigText, value: Any) -> ConfigText:
+        encoded = {key: json.dumps(field, ensure_ascii=False) for key, field in value.items()}
+        return config._replace(text=_updated_in_place(config.text, encoded) or _with_new_row(config.text, encoded))
 
-    def add(self, document: Document) -> Document:
+    def add(self, config: ConfigText) -> ConfigText:
         # Node reads `C:` as a URL's scheme, and these characters as parts of one.
         needs_url = sys.platform == "win32" or any(character in str(PLUGIN) for character in "#?%")
-        return self.put(document, {"name": PLUGIN.as_uri() if needs_url else str(PLUGIN), "config": self.config})
+        return self.put(config, {"name": PLUGIN.as_uri() if needs_url else str(PLUGIN), "config": self.settings})
 
-    def remove(self, document: Document) -> Document:
-        return document._replace(text=_unregister(document.text))
+    def remove(self, config: ConfigText) -> ConfigText:
+        return config._replace(text=_without_our_row(config.text))
 
     def commands(self, value: Any) -> list[Command]:
-        name, config = value["name"], value["config"]
-        program, flags = str(config.get("command", NAME)), [str(word) for word in config.get("args") or ()]
-        plugin = path_of(name)
-        return [Command([program, "serve", *flags]), Command([program, "hook", *flags], is_hook=True, plugin=plugin)]
-
-    def shows_connect(self, value: Any) -> bool:
-        return self.commands(value)[0].runs_us_by_path and "args" in value["config"]
-
-
-def _register(text: str, fields: dict[str, Any]) -> str:
-    encoded = {key: json.dumps(value, ensure_ascii=False) for key, value in fields.items()}
-    if updated := _updated_in_place(text, encoded):
-        return updated
-    block = ["- insert:", f"    - id: {NAME}", *(f"      {key}: {value}" for key, value in encoded.items())]
-    line_end = "\r\n" if "\r\n" in text else "\n"
-    text = _in_block_style(_unregister(text))
-    if any(_field(row, "id") == NAME for _, rows in _insertions(text) for row in rows):
-        raise ValueError(
-            tr("another row has the id inner-life, from the old plugin or a plain registration: take it out")
-        )
-    indent = " " * root.start_mark.column if (root := _root(text)) else ""
-    text += "" if not text or text.endswith("\n") else line_end
-    added = text + "".join(indent + line + line_end for line in block)
-    _root(added)
-    return added
-
-
-def _unregister(text: str) -> str:
-    if not _our_row(text):
-        return text
-    text = _in_block_style(text)
-    node = _our_row(text)
-    last = node
-    while not (isinstance(last, ScalarNode) or last.flow_style):
-        last = last.value[-1][1] if isinstance(last, MappingNode) else last.value[-1]
-    start = text.rfind("\n", 0, text.rfind("-", 0, node.start_mark.index)) + 1
-    end = text.find("\n", last.end_mark.index - 1) + 1 or len(text)
-    removed = text[:start] + text[end:]
-    return removed if _root(removed) else removed + "[]\n"
+        program = str(value["config"].get("command", NAME))
+        flags = [str(word) for word in value["config"].get("args") or ()]
+        return [
+            Command([program, "serve", *flags]),
+            Command([program, "hook", *flags], is_hook=True, plugin=path_of(value["name"])),
+        ]
 
 
 def _updated_in_place(text: str, encoded: dict[str, str]) -> str | None:
-    """So that our row keeps its place, and any key that the user gave it."""
-    found = _our_row(text)
-    row = (_field(found, "insert") or [found])[0]
-    nodes = [(node, encoded[key.value]) for key, node in (row.value if row else ()) if key.value in encoded]
-    if len(nodes) != len(encoded) or not all(isinstance(node, ScalarNode) or node.flow_style for node, _ in nodes):
+    """Replace the values in our row, which keeps its place and any key that the user gave it.
+
+    Return None if there is no such row, or its values aren't each in one piece.
+    """
+    row = _our_row(text)
+    if not row:
         return None
-    for node, value in reversed(nodes):
-        text = text[: node.start_mark.index] + value + text[node.end_mark.index :]
+    nodes = {key.value: node for key, node in row.node.value if key.value in encoded}
+    if len(nodes) != len(encoded) or not all(map(_is_in_one_piece, nodes.values())):
+        return None
+    for key, node in reversed(nodes.items()):  # From the end, so that the earlier positions stay true.
+        text = text[: node.start_mark.index] + encoded[key] + text[node.end_mark.index :]
     return text
 
 
-def _root(text: str) -> Any:
+def _with_new_row(text: str, encoded: dict[str, str]) -> str:
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    text = _in_block_style(_without_our_row(text))
+    if any(_field(row.node, "id") == NAME for row in _rows(text)):
+        raise ValueError(
+            tr("another row has the id inner-life, from the old plugin or a plain registration: take it out")
+        )
+    root = _parse(text)
+    indent = " " * root.start_mark.column if root else ""
+    if text and not text.endswith("\n"):
+        text += line_end
+    lines = ["- insert:", f"    - id: {NAME}"]
+    lines += [f"      {key}: {value}" for key, value in encoded.items()]
+    text += "".join(indent + line + line_end for line in lines)
+    _parse(text)  # Raises if the file ended in a way that allows no further patch.
+    return text
+
+
+def _without_our_row(text: str) -> str:
+    if _our_row(text):
+        text = _in_block_style(text)
+    row = _our_row(text)
+    if not row:
+        return text
+    node = row.patch if row.is_alone_in_patch else row.node
+    dash = text.rfind("-", 0, node.start_mark.index)
+    start = text.rfind("\n", 0, dash) + 1
+    line_end = text.find("\n", _last_value(node).end_mark.index - 1)
+    rest = "" if line_end < 0 else text[line_end + 1 :]
+    text = text[:start] + rest
+    return text if _parse(text) else text + "[]\n"
+
+
+def _last_value(node: Any) -> Any:
+    """Return the last value within a node. A block's own end lies past the comments that follow it."""
+    while not _is_in_one_piece(node):
+        if isinstance(node, MappingNode):
+            _, node = node.value[-1]
+        else:
+            node = node.value[-1]
+    return node
+
+
+def _is_in_one_piece(node: Any) -> bool:
+    """Say whether it is a scalar or in brackets, and not an indented block."""
+    return isinstance(node, ScalarNode) or bool(node.flow_style)
+
+
+def _parse(text: str) -> Any:
+    """Return the node of the list of patches, or None for an empty file."""
     try:
         root = YAML().compose(text)
     except YAMLError as error:
         raise ValueError(" ".join(str(error).split())[:200]) from None
-    if root is not None and not isinstance(root, SequenceNode):
-        if isinstance(root, ScalarNode) and not root.value:
-            return None
+    if root is None or (isinstance(root, ScalarNode) and not root.value):
+        return None
+    if not isinstance(root, SequenceNode):
         raise ValueError(tr("it should be a list"))
     return root
 
 
 def _field(node: Any, name: str) -> Any:
-    pairs = node.value if isinstance(node, MappingNode) else ()
-    return next((value.value for key, value in pairs if key.value == name), None)
+    if isinstance(node, MappingNode):
+        for key, value in node.value:
+            if key.value == name:
+                return value.value
+    return None
 
 
-def _insertions(text: str) -> list[tuple[Any, list[Any]]]:
-    patches = root.value if (root := _root(text)) else []
-    return [(patch, rows) for patch in patches if isinstance(rows := _field(patch, "insert"), list)]
+def _rows(text: str) -> Iterator[_Row]:
+    root = _parse(text)
+    for patch in root.value if root else []:
+        inserted = _field(patch, "insert")
+        if isinstance(inserted, list):
+            for node in inserted:
+                yield _Row(node, patch, is_alone_in_patch=len(inserted) == 1)
 
 
-def _our_row(text: str) -> Any:
-    """Its node, or that of its patch if it is alone there."""
-    for patch, rows in _insertions(text):
-        for row in rows:
-            if _field(row, "id") == NAME and str(_field(row, "name")).endswith(PLUGIN.name):
-                return patch if len(rows) == 1 else row
+def _our_row(text: str) -> _Row | None:
+    for row in _rows(text):
+        if _field(row.node, "id") == NAME and str(_field(row.node, "name")).endswith(PLUGIN.name):
+            return row
     return None
 
 
 def _in_block_style(text: str) -> str:
-    if not ((root := _root(text)) and root.flow_style):
+    """Rewrite a list in brackets as one with dashes, to which lines can be added."""
+    root = _parse(text)
+    if not root or not root.flow_style:
         return text
     if not root.value:
         return text[: root.start_mark.index] + text[root.end_mark.index :].lstrip(" \r\n")
-    yaml, stream = YAML(), io.StringIO()
-    yaml.preserve_quotes, yaml.width = True, 1 << 20
+    yaml = YAML()
+    yaml.preserve_quotes = True
+    yaml.width = sys.maxsize
     patches = yaml.load(text)
     patches.fa.set_block_style()
+    stream = io.StringIO()
     yaml.dump(patches, stream)
     return stream.getvalue()

@@ -1,4 +1,4 @@
-"""The kinds of thing that we put in a host's config."""
+"""The kinds of entry that `connect` puts in a host's config."""
 
 import json
 import os
@@ -7,208 +7,221 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from inner_life.server.hosts.document import Document
+from inner_life.server.hosts.document import ConfigText, KeyPath
 from inner_life.server.hosts.launch import Command, path_of, same_folder, words_of
 from inner_life.server.language import tr
-from inner_life.storage.files.jsontext import Route
 
-_VARIABLES = ("env", "environment")
+_KEYS_OF_VARIABLES = ("env", "environment")
 _FOLDER_VARIABLES = ("INNER_LIFE_WORKSPACE", "INNER_LIFE_DIR", "INNER_LIFE_PERSONA_SUBDIR")
 
 
-class Entry(ABC):
-    """Each method raises a ValueError for a document that it can't edit."""
+class ConfigEntry(ABC):
+    """One thing of ours in a config file. Each method raises a ValueError for a config that it can't edit."""
 
     @property
     @abstractmethod
-    def key(self) -> str:
-        """Tells it from the file's other entries, in every release."""
+    def name(self) -> str:
+        """Return what tells it from the file's other entries. Records of connections hold it, so it never changes."""
 
     @abstractmethod
-    def found(self, document: Document) -> Any:
-        """What stands in its place, whoever put it there, or None."""
+    def found(self, config: ConfigText) -> Any:
+        """Return what stands in its place, whoever put it there, or None."""
 
     @abstractmethod
-    def put(self, document: Document, value: Any) -> Document: ...
+    def put(self, config: ConfigText, value: Any) -> ConfigText:
+        """Put a value that `found` once returned in its place."""
 
     @abstractmethod
-    def add(self, document: Document) -> Document: ...
+    def add(self, config: ConfigText) -> ConfigText:
+        """Add the entry, or bring it up to date."""
 
     @abstractmethod
-    def remove(self, document: Document) -> Document:
-        """From a document in which it is found."""
+    def remove(self, config: ConfigText) -> ConfigText:
+        """Take it out of a config in which it is found."""
 
     def commands(self, value: Any) -> list[Command]:
+        """Return the commands that a value from `found` makes the host run."""
         return []
-
-    def shows_connect(self, value: Any) -> bool:
-        """Whether the value is so like ours that an earlier `connect` must have written it."""
-        return False
 
 
 @dataclass
-class Fields(Entry):
+class Fields(ConfigEntry):
     """An object, which keeps any other key that the user gives it."""
 
-    route: Route
+    keys: KeyPath
     fields: dict[str, Any]
 
     @property
-    def key(self) -> str:
-        return ".".join(map(str, self.route))
+    def name(self) -> str:
+        return _dotted(*self.keys)
 
-    def found(self, document: Document) -> Any:
-        return document.at(self.route)
+    def found(self, config: ConfigText) -> Any:
+        return config.at(self.keys)
 
-    def put(self, document: Document, value: Any) -> Document:
-        return document.with_value(self.route, value)
+    def put(self, config: ConfigText, value: Any) -> ConfigText:
+        return config.with_value(self.keys, value)
 
-    def add(self, document: Document) -> Document:
-        if self.found(document) is None:
-            return self.put(document, self.fields)
-        for name, value in self.fields.items():
+    def add(self, config: ConfigText) -> ConfigText:
+        if self.found(config) is None:
+            return self.put(config, self.fields)
+        for key, value in self.fields.items():
             if isinstance(value, dict):
-                document = Fields([*self.route, name], value).add(document)
+                config = Fields([*self.keys, key], value).add(config)
             else:
-                document = document.with_value([*self.route, name], value)
-        return document
+                config = config.with_value([*self.keys, key], value)
+        return config
 
-    def remove(self, document: Document) -> Document:
-        return document.without(self.route)
+    def remove(self, config: ConfigText) -> ConfigText:
+        return config.without(self.keys)
 
 
 class Server(Fields):
-    def add(self, document: Document) -> Document:
-        present = self.found(document)
-        if present is not None and (not isinstance(present, dict) or {"url", "httpUrl"} & set(present)):
+    """The registration of our MCP server."""
+
+    def add(self, config: ConfigText) -> ConfigText:
+        present = self.found(config)
+        if present is not None and (not isinstance(present, dict) or "url" in present or "httpUrl" in present):
             raise ValueError(tr('it has another kind of server named "inner-life"'))
-        return super().add(self._without_anothers_folders(document))
+        if self._replaces_another_character(config):
+            config = self._without_folder_variables(config)
+        return super().add(config)
 
     def commands(self, value: Any) -> list[Command]:
         if not isinstance(value, dict) or not value.get("command"):
             return []
-        variables: dict[str, Any] = next((value[name] for name in _VARIABLES if isinstance(value.get(name), dict)), {})
         words = _as_words(value["command"]) + _as_words(value.get("args"))
-        environment = {name: str(text) for name, text in variables.items()}
         is_off = value.get("enabled") is False or value.get("disabled") is True
-        return [Command(words, environment=environment, is_switched_off=is_off)]
+        return [Command(words, environment=_variables_of(value), is_switched_off=is_off)]
 
-    def _without_anothers_folders(self, document: Document) -> Document:
-        """Or this character would write in the diary of the one that it replaces."""
+    def _replaces_another_character(self, config: ConfigText) -> bool:
+        present = self.commands(self.found(config))
+        old = present[0].workspace if present else None
         new = self.commands(self.fields)[0].workspace
-        for old in self.commands(self.found(document)):
-            # A folder that is gone may be this character's, renamed.
-            if new and old.workspace and os.path.isdir(old.workspace) and not same_folder(new, old.workspace):
-                for route in ([*self.route, key] for key in _VARIABLES):
-                    if isinstance(variables := document.at(route), dict):
-                        kept = {name: value for name, value in variables.items() if name not in _FOLDER_VARIABLES}
-                        document = document.with_value(route, kept)
-        return document
+        if not old or not new:
+            return False
+        # A folder that is gone may be this character's, renamed.
+        return os.path.isdir(old) and not same_folder(new, old)
+
+    def _without_folder_variables(self, config: ConfigText) -> ConfigText:
+        """Drop the variables that would make this character write in the diary of the one that it replaces."""
+        for key in _KEYS_OF_VARIABLES:
+            variables = config.at([*self.keys, key])
+            if isinstance(variables, dict):
+                kept = {name: value for name, value in variables.items() if name not in _FOLDER_VARIABLES}
+                config = config.with_value([*self.keys, key], kept)
+        return config
 
 
 @dataclass
-class Hook(Entry):
-    """A handler in the list at `route`."""
+class Hook(ConfigEntry):
+    """A handler that runs `inner-life hook`, in the list at `keys`."""
 
-    route: Route
+    keys: KeyPath
     handler: dict[str, Any]
     group: dict[str, Any] | None = None
     """The other fields of its group, where the list holds groups of handlers."""
 
     @property
-    def key(self) -> str:
-        return ".".join(map(str, [*self.route, self.handler.get("event", "")]))
+    def name(self) -> str:
+        return _dotted(*self.keys, self.handler.get("event", ""))
 
-    def found(self, document: Document) -> Any:
-        return document.at(place) if (place := self._place(document)) else None
+    def found(self, config: ConfigText) -> Any:
+        place = self._place(config)
+        return config.at(place) if place else None
 
-    def put(self, document: Document, value: Any) -> Document:
-        if place := self._place(document):
-            return document.with_value(place, value)
-        return document.with_item(self.route, value if self.group is None else self.group | {"hooks": [value]})
+    def put(self, config: ConfigText, value: Any) -> ConfigText:
+        if place := self._place(config):
+            return config.with_value(place, value)
+        if self.group is None:
+            return config.with_item(self.keys, value)
+        return config.with_item(self.keys, self.group | {"hooks": [value]})
 
-    def add(self, document: Document) -> Document:
-        handler = (self.found(document) or {}) | self.handler
+    def add(self, config: ConfigText) -> ConfigText:
+        handler = (self.found(config) or {}) | self.handler
         if "args" not in self.handler:
             handler.pop("args", None)
-        return self.put(document, handler)
+        return self.put(config, handler)
 
-    def remove(self, document: Document) -> Document:
-        while place := self._place(document):
-            is_alone_in_group = self.group is not None and len(document.at(place[:-1])) == 1
-            document = document.without(place[:-2] if is_alone_in_group else place)
-        return document
+    def remove(self, config: ConfigText) -> ConfigText:
+        while place := self._place(config):
+            if self.group is not None and len(config.at(place[:-1])) == 1:
+                place = place[:-2]  # It is alone in its group, so the group goes too.
+            config = config.without(place)
+        return config
 
     def commands(self, value: Any) -> list[Command]:
-        """None unless it runs our hook and nothing else first: a longer script is the user's."""
+        """Return its command, if that starts with our hook. A longer script is the user's own."""
         if not isinstance(value, dict) or value.get("event") != self.handler.get("event"):
             return []
         line = str(value.get("command"))
-        command = Command([line, *_as_words(value["args"])] if "args" in value else words_of(line), is_hook=True)
-        return [command] if command.words[1:2] == ["hook"] and command.runs_us else []
+        words = [line, *_as_words(value["args"])] if "args" in value else words_of(line)
+        command = Command(words, is_hook=True)
+        is_ours = len(words) > 1 and words[1] == "hook" and command.runs_us
+        return [command] if is_ours else []
 
-    def shows_connect(self, value: Any) -> bool:
-        return self.commands(value)[0].runs_us_by_path and value.get("timeout") == self.handler.get("timeout")
-
-    def _place(self, document: Document) -> Route | None:
-        for number, item in enumerate(document.list_at(self.route)):
+    def _place(self, config: ConfigText) -> KeyPath | None:
+        """Return the keys of the first handler that is ours."""
+        for number, item in enumerate(config.list_at(self.keys)):
             if self.group is None:
                 if self.commands(item):
-                    return [*self.route, number]
-            elif isinstance(item, dict) and isinstance(handlers := item.get("hooks"), list):
-                for position, handler in enumerate(handlers):
+                    return [*self.keys, number]
+            elif isinstance(item, dict) and isinstance(item.get("hooks"), list):
+                for position, handler in enumerate(item["hooks"]):
                     if self.commands(handler):
-                        return [*self.route, number, "hooks", position]
+                        return [*self.keys, number, "hooks", position]
         return None
 
 
 @dataclass
-class Member(Entry):
-    """A word in the list at `route`."""
+class Member(ConfigEntry):
+    """A word in the list at `keys`."""
 
-    route: Route
+    keys: KeyPath
     word: str
 
     @property
-    def key(self) -> str:
-        return ".".join(map(str, [*self.route, self.word]))
+    def name(self) -> str:
+        return _dotted(*self.keys, self.word)
 
-    def found(self, document: Document) -> Any:
-        return self.word if self.word in document.list_at(self.route) else None
+    def found(self, config: ConfigText) -> Any:
+        return self.word if self.word in config.list_at(self.keys) else None
 
-    def put(self, document: Document, value: Any) -> Document:
-        return self.add(document)
+    def put(self, config: ConfigText, value: Any) -> ConfigText:
+        return self.add(config)
 
-    def add(self, document: Document) -> Document:
-        return document if self.found(document) else document.with_item(self.route, self.word)
+    def add(self, config: ConfigText) -> ConfigText:
+        return config if self.found(config) else config.with_item(self.keys, self.word)
 
-    def remove(self, document: Document) -> Document:
-        return document.without([*self.route, document.list_at(self.route).index(self.word)])
+    def remove(self, config: ConfigText) -> ConfigText:
+        position = config.list_at(self.keys).index(self.word)
+        return config.without([*self.keys, position])
 
 
 class Permission(Member):
-    """Lets a tool run without the user's approval."""
+    """A word that lets a tool run without the user's approval."""
 
 
 @dataclass
-class WholeFile(Entry):
+class WholeFile(ConfigEntry):
+    """All the text of a file that only we write."""
+
     text: str
 
     @property
-    def key(self) -> str:
+    def name(self) -> str:
         return "file"
 
-    def found(self, document: Document) -> Any:
-        return document.text or None
+    def found(self, config: ConfigText) -> Any:
+        return config.text or None
 
-    def put(self, document: Document, value: Any) -> Document:
-        return document._replace(text=value)
+    def put(self, config: ConfigText, value: Any) -> ConfigText:
+        return config._replace(text=value)
 
-    def add(self, document: Document) -> Document:
-        return self.put(document, self.text)
+    def add(self, config: ConfigText) -> ConfigText:
+        return self.put(config, self.text)
 
-    def remove(self, document: Document) -> Document:
-        return self.put(document, "")
+    def remove(self, config: ConfigText) -> ConfigText:
+        return self.put(config, "")
 
 
 class PluginLoader(WholeFile):
@@ -236,9 +249,19 @@ class PluginLoader(WholeFile):
         words = [settings["command"], "hook", *settings["args"]]
         return [Command(words, is_hook=True, plugin=path_of(address))]
 
-    def shows_connect(self, value: Any) -> bool:
-        return bool(self.commands(value))
+
+def _dotted(*keys: str | int) -> str:
+    return ".".join(map(str, keys))
+
+
+def _variables_of(server: dict[str, Any]) -> dict[str, str]:
+    for key in _KEYS_OF_VARIABLES:
+        if isinstance(server.get(key), dict):
+            return {name: str(value) for name, value in server[key].items()}
+    return {}
 
 
 def _as_words(value: Any) -> list[str]:
-    return [str(word) for word in value] if isinstance(value, list) else [str(value)] if value else []
+    if isinstance(value, list):
+        return [str(word) for word in value]
+    return [str(value)] if value else []

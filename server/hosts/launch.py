@@ -6,27 +6,30 @@ import shlex
 import shutil
 import sys
 import sysconfig
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
 
 NAME = "inner-life"
+PLUGINS = Path(__file__).with_name("plugins")
 WindowsShell = Literal["bash", "cmd", "powershell"]
 _PLAIN_WORD = re.compile(r"[\w./:-]+")
 _OUR_PROGRAM = re.compile(r"(^|[/\\])inner-life(\.exe)?$", re.IGNORECASE)
 # PowerShell takes curly quotes for straight ones.
-_POWERSHELL_QUOTE = "['‘’‚‛]"
+_POWERSHELL_QUOTES = "'‘’‚‛"
 
 
 class Command(NamedTuple):
-    """As a host's config has it."""
+    """A command as a host's config has it."""
 
     words: list[str]
     is_hook: bool = False
-    environment: dict[str, str] | None = None
+    environment: Mapping[str, str] = {}
     plugin: str | None = None
     """The path of the plugin that runs it."""
     is_switched_off: bool = False
@@ -36,21 +39,19 @@ class Command(NamedTuple):
         return bool(_OUR_PROGRAM.search(self.words[0]))
 
     @property
-    def runs_us_by_path(self) -> bool:
-        return self.runs_us and os.path.isabs(self.words[0])
-
-    @property
     def workspace(self) -> str | None:
-        return self.value_of("--workspace") or (self.environment or {}).get("INNER_LIFE_WORKSPACE")
+        return self.value_of("--workspace") or self.environment.get("INNER_LIFE_WORKSPACE")
 
     @property
     def setting_variables(self) -> dict[str, str]:
-        return {name: value for name, value in (self.environment or {}).items() if name.startswith("INNER_LIFE_")}
+        return {name: value for name, value in self.environment.items() if name.startswith("INNER_LIFE_")}
 
     def value_of(self, flag: str) -> str | None:
-        for word, following in zip(self.words, [*self.words[1:], ""], strict=True):
+        """Return the flag's value, or None if the flag isn't there."""
+        words = iter(self.words)
+        for word in words:
             if word == flag:
-                return following
+                return next(words, "")
             if word.startswith(f"{flag}="):
                 return word.removeprefix(f"{flag}=")
         return None
@@ -63,15 +64,17 @@ def same_folder(one: str | Path, other: str | Path) -> bool:
     return canonical(one) == canonical(other)
 
 
-def own_command() -> str:
-    """Our absolute path. A link is kept as it is, since an upgrade may move its target."""
-    folders = (os.path.dirname(sys.argv[0]), sysconfig.get_path("scripts"), os.environ.get("PATH", ""))
-    if not (found := shutil.which(NAME, path=os.pathsep.join(filter(None, folders)))):
-        raise Refusal(tr("The inner-life command can't be found. Install the package again."))
+def own_command(environment: Mapping[str, str] = os.environ) -> str:
+    """Return the absolute path of `inner-life`. A link is kept as it is, since an upgrade may move its target."""
+    folders = (os.path.dirname(sys.argv[0]), sysconfig.get_path("scripts"), environment.get("PATH", ""))
+    found = shutil.which(NAME, path=os.pathsep.join(folder for folder in folders if folder))
+    if not found:
+        raise Refusal(tr("The inner-life command can't be found. Install the package again."), kind="broken")
     return os.path.abspath(found)
 
 
 def shell_line(words: list[str], windows_shell: WindowsShell = "cmd") -> str:
+    """Quote the words for this system's shell."""
     if sys.platform != "win32":
         return shlex.join(words)
     words = [word.replace("\\", "/") for word in words]
@@ -80,27 +83,36 @@ def shell_line(words: list[str], windows_shell: WindowsShell = "cmd") -> str:
     if windows_shell == "bash":
         return shlex.join(words)
     if windows_shell == "powershell":
-        return "& " + " ".join("'" + re.sub(_POWERSHELL_QUOTE, r"\g<0>\g<0>", word) + "'" for word in words)
-    if any(re.search('["%]', word) for word in words):
+        return "& " + " ".join(map(_quoted_for_powershell, words))
+    return " ".join(map(_quoted_for_cmd, words))
+
+
+def _quoted_for_powershell(word: str) -> str:
+    for quote in _POWERSHELL_QUOTES:
+        word = word.replace(quote, quote * 2)
+    return f"'{word}'"
+
+
+def _quoted_for_cmd(word: str) -> str:
+    if '"' in word or "%" in word:
         raise Refusal(tr('A path holds % or ", which cmd.exe would misread. Rename the folder.'))
-    return " ".join(word if _PLAIN_WORD.fullmatch(word) else f'"{word}"' for word in words)
+    return word if _PLAIN_WORD.fullmatch(word) else f'"{word}"'
 
 
 def words_of(line: str) -> list[str]:
-    """Undoes `shell_line`. Empty if the line's quotes don't match."""
-    is_powershell = line.startswith("& ")
-    if is_powershell:
-        line = re.sub(f"({_POWERSHELL_QUOTE})\\1", lambda pair: "'\"'\"'" if pair[1] == "'" else pair[1], line[2:])
+    """Undo `shell_line`. Return no words if the line's quotes don't match."""
+    if line.startswith("& "):
+        line = line.removeprefix("& ")
+        for quote in _POWERSHELL_QUOTES:  # PowerShell doubles a quote. shlex wants a straight one as '"'"'.
+            line = line.replace(quote * 2, "'\"'\"'" if quote == "'" else quote)
+    if sys.platform == "win32":
+        line = line.replace("\\", "/")
     try:
-        return shlex.split(line.replace("\\", "/") if sys.platform == "win32" else line)
+        return shlex.split(line)
     except ValueError:
         return []
 
 
 def path_of(address: str) -> str:
-    """Of a plugin, which a config names by its path or by a `file:` address."""
-    if not address.startswith("file:"):
-        return address
-    from urllib.request import url2pathname  # Slow to load.
-
-    return url2pathname(urlsplit(address).path)
+    """Return the path of a plugin, which a config names by its path or by a `file:` address."""
+    return url2pathname(urlsplit(address).path) if address.startswith("file:") else address

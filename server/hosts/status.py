@@ -3,40 +3,51 @@
 import os
 import shutil
 from collections.abc import Iterator
-from pathlib import Path
 
-from inner_life.server.hosts.config_file import commands_in, read, understanding, with_us
+from inner_life.server.hosts.config_file import ConfigFile, read, refusing_if_unreadable, with_us
+from inner_life.server.hosts.host import Host
 from inner_life.server.hosts.launch import NAME, Command
 from inner_life.server.hosts.setup import Setup
 from inner_life.server.language import tr
 
 
-def is_installed(setup: Setup) -> bool:
-    """Its program is on the PATH, or its folder holds more than we put there."""
-    if setup.host.program and shutil.which(setup.host.program):
+def is_installed(host: Host, setup: Setup) -> bool:
+    """Say whether its program is on the PATH, or it has a folder that `connect` didn't make."""
+    if host.program and shutil.which(host.program, path=setup.settings.environment.get("PATH")):
         return True
     if not setup.folder.is_dir():
         return False
-    paths = [path for file in setup.host.files(setup) for path in (file.path, file.backup)]
-    ours = {path.relative_to(setup.folder).parts[0] for path in paths if path.is_relative_to(setup.folder)}
+    files = host.files(setup)
     names = set(os.listdir(setup.folder))
-    return not names or bool(names - ours - {NAME}) or (names != {NAME} and not registered_commands(setup))
+    if names == {NAME}:  # In DSH's folder, that is the default diary.
+        return False
+    if names - _names_of_ours(files, setup):
+        return True
+    return not registered_commands(files)
 
 
-def registered_commands(setup: Setup) -> dict[Path, list[Command]]:
-    """Of each file that has any. Refuses if a file can't be read."""
-    commands = {}
-    for file in setup.host.files(setup):
-        with understanding(file, to_edit=False):
-            if found := commands_in(file, read(file.path)):
-                commands[file.path] = found
+def _names_of_ours(files: list[ConfigFile], setup: Setup) -> set[str]:
+    """Return the names in the host's folder that we may have made."""
+    names = {NAME}
+    for file in files:
+        for path in (file.path, file.backup):
+            if path.is_relative_to(setup.folder):
+                names.add(path.relative_to(setup.folder).parts[0])
+    return names
+
+
+def registered_commands(files: list[ConfigFile]) -> list[Command]:
+    """Return the commands that stand in the place of our entries. Refuse if a file can't be read."""
+    commands = []
+    for file in files:
+        with refusing_if_unreadable(file, to_edit=False):
+            commands += file.commands(read(file.path))
     return commands
 
 
-def expects_hook(setup: Setup) -> bool:
-    return any(
-        command.is_hook for file in setup.host.files(setup) for command in commands_in(file, with_us(file, None))
-    )
+def count_expected_hooks(files: list[ConfigFile]) -> int:
+    """Return how many hooks `connect` would register."""
+    return sum(command.is_hook for file in files for command in file.commands(with_us(file, None)))
 
 
 def switched_off(commands: list[Command]) -> Iterator[str]:

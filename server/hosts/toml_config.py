@@ -1,85 +1,122 @@
-"""TOML as a syntax for `Document`. Pure."""
+"""Edits TOML text in place, as a `Syntax`. Pure.
+
+tomlkit keeps comments, but it moves some tables and drops some comments. So a few edits are made on the text itself,
+and every result is parsed again and compared with what was meant.
+"""
 
 import tomllib
 from collections.abc import Iterator
-from functools import reduce
-from operator import getitem
 from typing import Any
 
 import tomlkit
 from tomlkit.items import AoT, InlineTable, Table
 
-from inner_life.server.hosts.document import Syntax
+from inner_life.server.hosts.document import KeyPath, Syntax
 from inner_life.server.language import tr
-from inner_life.storage.files.jsontext import Route
 
 
-def _put(text: str, route: Route, value: Any) -> str:
-    expected, document = tomllib.loads(text), tomlkit.parse(text)
-    is_new = route[-1] not in _at(expected, route[:-1]) and isinstance(route[-1], str)
-    _at(expected, route[:-1])[route[-1]] = value
-    parent = _at(document, route[:-1])
-    if is_new and len(route) <= 2 and not isinstance(parent, InlineTable):
-        return _checked(_with_table_at_end(text, route, value), expected)
-    if isinstance(value, dict) and not is_new:  # Key by key, so that the table's comments stay.
-        table = parent[route[-1]]
-        body = table.as_string() if isinstance(parent, AoT) else None
-        for key in set(table) - set(value):
-            del table[key]
-        table.update({key: field for key, field in value.items() if table.get(key) != field})
-        if body:  # Dumping would gather the list's tables from all over the file.
-            return _checked(text.replace(body, table.as_string(), 1), expected)
-    else:
-        parent[route[-1]] = value
+def _put(text: str, keys: KeyPath, value: Any) -> str:
+    *parent_keys, key = keys
+    expected = tomllib.loads(text)
+    is_new = isinstance(key, str) and key not in _at(expected, parent_keys)
+    _at(expected, parent_keys)[key] = value
+
+    document = tomlkit.parse(text)
+    parent = _at(document, parent_keys)
+    if is_new and len(keys) <= 2 and not isinstance(parent, InlineTable):
+        return _checked(_with_table_at_end(text, keys, value), expected)
+    if is_new or not isinstance(value, dict):
+        parent[key] = value
+        return _checked(tomlkit.dumps(document), expected)
+
+    table = parent[key]
+    old_body = table.as_string()
+    _update_table(table, value)
+    if isinstance(parent, AoT):  # Dumping would gather the list's tables from all over the file.
+        return _checked(text.replace(old_body, table.as_string(), 1), expected)
     return _checked(tomlkit.dumps(document), expected)
 
 
-def _append(text: str, route: Route, item: Any) -> str:
-    expected, document = tomllib.loads(text), tomlkit.parse(text)
-    _at(expected, route).append(item)
-    if isinstance(items := _at(document, route), AoT):
-        return _checked(_with_table_at_end(text, route, [item]), expected)
+def _update_table(table: Any, fields: dict[str, Any]) -> None:
+    """Make the table equal to `fields` key by key, so that its comments stay."""
+    for key in set(table) - set(fields):
+        del table[key]
+    for key, value in fields.items():
+        if table.get(key) != value:
+            table[key] = value
+
+
+def _append(text: str, keys: KeyPath, item: Any) -> str:
+    expected = tomllib.loads(text)
+    _at(expected, keys).append(item)
+
+    document = tomlkit.parse(text)
+    items = _at(document, keys)
+    if isinstance(items, AoT):
+        return _checked(_with_table_at_end(text, keys, [item]), expected)
     items.append(item)
     return _checked(tomlkit.dumps(document), expected)
 
 
-def _remove(text: str, route: Route) -> str:
-    expected, document = tomllib.loads(text), tomlkit.parse(text)
-    del _at(expected, route[:-1])[route[-1]]
-    comments = "".join(_closing_comments(_at(document, route)))
-    if isinstance(_at(document, route[:-1]), AoT):
-        head, _, tail = text.partition(_at(document, route).as_string())
-        return _checked(head[: head.rfind("[[")] + comments + tail, expected)
-    del _at(document, route[:-1])[route[-1]]
-    before, after = text.splitlines(keepends=True), tomlkit.dumps(document).splitlines(keepends=True)
-    gap = next((number for number, line in enumerate(after) if [line] != before[number : number + 1]), len(after))
-    return _checked("".join([*after[:gap], comments, *after[gap:]]), expected)
+def _remove(text: str, keys: KeyPath) -> str:
+    *parent_keys, key = keys
+    expected = tomllib.loads(text)
+    del _at(expected, parent_keys)[key]
+
+    document = tomlkit.parse(text)
+    parent = _at(document, parent_keys)
+    removed = parent[key]
+    comments = "".join(_closing_comments(removed))
+    if isinstance(parent, AoT):
+        before, _, after = text.partition(removed.as_string())
+        header_start = before.rfind("[[")
+        return _checked(before[:header_start] + comments + after, expected)
+    del parent[key]
+    lines = tomlkit.dumps(document).splitlines(keepends=True)
+    lines.insert(_first_difference(text.splitlines(keepends=True), lines), comments)
+    return _checked("".join(lines), expected)
+
+
+def _first_difference(old: list[str], new: list[str]) -> int:
+    for number, (old_line, new_line) in enumerate(zip(old, new, strict=False)):
+        if old_line != new_line:
+            return number
+    return min(len(old), len(new))
 
 
 def _closing_comments(item: Any) -> Iterator[str]:
-    """Those after a table's last value. They head the next table, but tomlkit deletes them with this one."""
+    """Yield the comments after each table's last value. They head the next table, but tomlkit deletes them too."""
     if isinstance(item, Table):
         closing = ""
-        for key, each in item.value.body:
-            closing = "" if key else closing + each.as_string()
-            yield from _closing_comments(each)
-        yield closing if closing.strip() else ""
-    elif isinstance(item, dict | list):
-        for each in item.values() if isinstance(item, dict) else item:
-            yield from _closing_comments(each)
+        for key, child in item.value.body:
+            closing = "" if key else closing + child.as_string()
+            yield from _closing_comments(child)
+        if closing.strip():
+            yield closing
+    elif isinstance(item, dict):
+        for child in item.values():
+            yield from _closing_comments(child)
+    elif isinstance(item, list):
+        for child in item:
+            yield from _closing_comments(child)
 
 
-def _with_table_at_end(text: str, route: Route, value: Any) -> str:
-    """There it comes between no table and its comment."""
-    for key in reversed(route):
+def _with_table_at_end(text: str, keys: KeyPath, value: Any) -> str:
+    """Add a table at the end of the file, where it can't come between another table and its comment."""
+    for key in reversed(keys):
         value = {key: value}
-    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-    added = gap + tomlkit.dumps(value)
-    return text + (added.replace("\n", "\r\n") if "\r\n" in text else added)
+    added = tomlkit.dumps(value)
+    if text:
+        added = ("\n" if text.endswith("\n") else "\n\n") + added
+    if "\r\n" in text:
+        added = added.replace("\n", "\r\n")
+    return text + added
 
 
-def _at(document: Any, route: Route) -> Any:
-    return reduce(getitem, route, document)
+def _at(value: Any, keys: KeyPath) -> Any:
+    for key in keys:
+        value = value[key]
+    return value
 
 
 def _checked(text: str, expected: dict[str, Any]) -> str:

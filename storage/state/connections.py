@@ -1,77 +1,89 @@
 """What we know of each host: the entries that `connect` replaced, and when a hook last ran.
 
-None of it is needed for a turn or a `connect` to work, so a folder that can't be written is passed over.
+Neither a turn nor `connect` needs any of it to work, so a failure to write it is only logged.
 """
 
 import json
 import os
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, make_folder, replace_file
-from inner_life.storage.state.folder import state_folder
+from inner_life.storage.log import log_failure
 from inner_life.storage.text import digest
 
-_UNNAMED_HOST = "unnamed"
+
+class Connections:
+    """A record for each config file that `connect` has put our entries in."""
+
+    def __init__(self, state_folder: Path) -> None:
+        self._folder = state_folder / "connections"
+
+    def replaced_in(self, config: Path) -> dict[str, Any] | None:
+        """Return the user's own entries that ours replaced in this file, or None if it isn't connected."""
+        try:
+            record = json.loads(self._path(config).read_bytes())
+            return dict(record["replaced"]) if record["is_connected"] else None
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, TypeError, KeyError) as error:
+            log_failure("Could not read the record of a connection", error)
+            return None
+
+    def record(self, config: Path, replaced: dict[str, Any]) -> None:
+        data = json.dumps({"is_connected": True, "replaced": replaced}, default=str).encode()
+        try:
+            make_folder(self._folder, PRIVATE_FOLDER)
+            replace_file(self._path(config), data, PRIVATE_FILE)
+        except OSError as error:
+            log_failure("Could not record a connection", error)
+
+    def forget(self, config: Path) -> None:
+        _delete(self._path(config))
+
+    def _path(self, config: Path) -> Path:
+        return self._folder / f"{name_for(config)}.json"
 
 
-class Record(NamedTuple):
-    """Of one config file."""
+class HookRuns:
+    """When one host's hook last ran for each character, as the times of empty files."""
 
-    is_connected: bool
-    replaced: dict[str, Any]
+    def __init__(self, state_folder: Path, host: str | None) -> None:
+        self._folder = state_folder / "hooks" / (host or "unnamed")
 
+    def note(self, workspace: Path | None) -> None:
+        """Note a run. With no workspace, it was in a folder that holds no character."""
+        name = name_for(workspace) if workspace else "elsewhere"
+        try:
+            make_folder(self._folder, PRIVATE_FOLDER)
+            (self._folder / name).touch(PRIVATE_FILE)
+        except OSError as error:
+            log_failure("Could not note that the hook ran", error)
 
-def record_of(config: Path) -> Record | None:
-    with suppress(OSError, ValueError, TypeError):
-        return Record(**json.loads(_record(config).read_bytes()))
-    return None
+    def last(self, workspace: Path) -> datetime | None:
+        try:
+            return datetime.fromtimestamp((self._folder / name_for(workspace)).stat().st_mtime, UTC)
+        except OSError:
+            return None
 
+    def any_at_all(self) -> bool:
+        return any(self._folder.glob("*"))
 
-def keep_record(config: Path, record: Record | None) -> None:
-    path = _record(config)
-    with suppress(OSError):
-        if record:
-            make_folder(path.parent, PRIVATE_FOLDER)
-            replace_file(path, json.dumps(record._asdict(), default=str).encode(), PRIVATE_FILE)
-        else:
-            path.unlink()
-
-
-def note_hook_run(host: str | None, workspace: Path | None) -> None:
-    """With no workspace, it ran in a folder that holds no character."""
-    stamp = _stamp(host, workspace)
-    with suppress(OSError):
-        make_folder(stamp.parent, PRIVATE_FOLDER)
-        stamp.touch(PRIVATE_FILE)
-
-
-def last_hook_run(host: str | None, workspace: Path) -> datetime | None:
-    with suppress(OSError):
-        return datetime.fromtimestamp(_stamp(host, workspace).stat().st_mtime, UTC)
-    return None
-
-
-def has_hook_run_anywhere(host: str | None) -> bool:
-    return any(_stamp(host, None).parent.glob("*"))
-
-
-def forget_hook_runs(host: str, workspace: Path | None) -> None:
-    """For one workspace, or with None for all."""
-    for stamp in [_stamp(host, workspace)] if workspace else _stamp(host, None).parent.glob("*"):
-        with suppress(OSError):
-            stamp.unlink()
-
-
-def _record(config: Path) -> Path:
-    return state_folder() / "connections" / f"{name_for(config)}.json"
-
-
-def _stamp(host: str | None, workspace: Path | None) -> Path:
-    return state_folder() / "hooks" / (host or _UNNAMED_HOST) / (name_for(workspace) if workspace else "elsewhere")
+    def forget(self, workspace: Path | None) -> None:
+        """Forget the runs for one workspace, or with None for all."""
+        files = [self._folder / name_for(workspace)] if workspace else self._folder.glob("*")
+        for file in files:
+            _delete(file)
 
 
 def name_for(path: Path) -> str:
+    """Return a file name that stands for this path, however it is spelled."""
     return digest(os.path.normcase(os.path.realpath(path)))[:32]
+
+
+def _delete(file: Path) -> None:
+    try:
+        file.unlink(missing_ok=True)
+    except OSError as error:
+        log_failure("Could not delete a record of a host", error)

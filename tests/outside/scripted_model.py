@@ -1,6 +1,6 @@
 """A model on loopback that speaks the hosts' four APIs and logs each request.
 
-It answers "ok", unless the test has queued a tool call or a failure.
+It answers with its `reply`, unless the test has queued a tool call or a failure.
 """
 
 import json
@@ -27,8 +27,11 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.calls, self.subagent_calls = [], [], []
+        self.reply = "ok"
+        """A text, or a function of the request that returns one."""
+        self.other_requests = []
         self.is_conversation = lambda request: True
-        """A host may also ask for a title or a summary. Such a request is answered, and not logged."""
+        """A host may also ask for a title or a summary. Such a request is logged in `other_requests`."""
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def __exit__(self, *_):
@@ -45,7 +48,8 @@ class _Handler(BaseHTTPRequestHandler):
         if "count_tokens" in self.path:
             return self._send(200, "application/json", '{"input_tokens": 10}')
         if not self.server.is_conversation(request):
-            return self._speak(None)
+            self.server.other_requests.append(request)
+            return self._speak(None, "ok")
         self.server.requests.append(request)
         # A sub-agent asks at the same time as its parent, so it has a queue of its own.
         is_subagent = "subagent" in self.headers.get("x-codex-turn-metadata", "")
@@ -53,14 +57,15 @@ class _Handler(BaseHTTPRequestHandler):
         call = calls.pop(0) if calls else None
         if call is FAIL:
             return self._send(400, "application/json", '{"error": {"code": 400, "message": "scripted failure"}}')
-        return self._speak(call)
+        reply = self.server.reply
+        return self._speak(call, reply(request) if callable(reply) else reply)
 
-    def _speak(self, call):
+    def _speak(self, call, reply):
         dialects = {"chat/completions": _chat, "responses": _responses, "v1/messages": _anthropic, "": _gemini}
         speak = next(speak for path, speak in dialects.items() if path in self.path)
         events = [
             (f"event: {event['type']}\n" if speak is _anthropic else "") + f"data: {json.dumps(event)}\n\n"
-            for event in speak(call, len(self.server.requests))
+            for event in speak(call, reply, len(self.server.requests))
         ]
         self._send(200, "text/event-stream", "".join(events) + ("data: [DONE]\n\n" if speak is _chat else ""))
 
@@ -71,8 +76,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body.encode())
 
 
-def _anthropic(call, number):
-    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": "ok"}
+def _anthropic(call, reply, number):
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": reply}
     if call:
         block = {"type": "tool_use", "id": f"call{number}", "name": call[0], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call[1])}
@@ -86,8 +91,8 @@ def _anthropic(call, number):
     yield {"type": "message_stop"}
 
 
-def _chat(call, number):
-    delta = {"role": "assistant", "content": "ok"}
+def _chat(call, reply, number):
+    delta = {"role": "assistant", "content": reply}
     if call:
         function = {"name": call[0], "arguments": json.dumps(call[1])}
         delta = {"tool_calls": [{"index": 0, "id": f"call{number}", "type": "function", "function": function}]}
@@ -96,12 +101,12 @@ def _chat(call, number):
     yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}], "usage": usage}
 
 
-def _responses(call, number):
+def _responses(call, reply, number):
     item = {
         "type": "message",
         "id": f"m{number}",
         "role": "assistant",
-        "content": [{"type": "output_text", "text": "ok"}],
+        "content": [{"type": "output_text", "text": reply}],
     }
     if call:
         namespace, _, name = call[0].rpartition(".")
@@ -112,6 +117,6 @@ def _responses(call, number):
     yield {"type": "response.completed", "response": {"id": f"r{number}"}}
 
 
-def _gemini(call, _):
-    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": "ok"}
+def _gemini(call, reply, _):
+    part = {"functionCall": {"name": call[0], "args": call[1]}} if call else {"text": reply}
     yield {"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}

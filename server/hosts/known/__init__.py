@@ -1,25 +1,33 @@
-"""The hosts. Each module here has `HOST`, and is loaded only when its name is asked for."""
+"""The hosts that `connect` knows, one to a module."""
 
-from importlib import import_module
-
-from inner_life.server.hosts.host import Host
-
-NAMES = (
-    "dsh",
-    "claude-code",
-    "codex",
-    "gemini",
-    "qwen",
-    "kimi",
-    "opencode",
-    "openclaw",
-    "cursor",
-    "claude-desktop",
-    "lm-studio",
-    "cherry-studio",
+from inner_life.server.hosts.known import (
+    cherry_studio,
+    claude_code,
+    claude_desktop,
+    codex,
+    cursor,
+    dsh,
+    gemini,
+    kimi,
+    lm_studio,
+    openclaw,
+    opencode,
+    qwen,
 )
 
-
-def host_named(name: str) -> Host:
-    host: Host = import_module(f"{__name__}.{name.replace('-', '_')}").HOST
-    return host
+_IN_ORDER = (
+    dsh.HOST,
+    claude_code.HOST,
+    codex.HOST,
+    gemini.HOST,
+    qwen.HOST,
+    kimi.HOST,
+    opencode.HOST,
+    openclaw.HOST,
+    cursor.HOST,
+    claude_desktop.HOST,
+    lm_studio.HOST,
+    cherry_studio.HOST,
+)
+HOSTS = {host.name: host for host in _IN_ORDER}
+NAMES = tuple(HOSTS)

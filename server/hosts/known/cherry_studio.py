@@ -1,36 +1,26 @@
 """Cherry Studio. It has no hook, and keeps its servers in a database, so it is connected by a link."""
 
 import json
-import sys
 from base64 import b64encode
 from collections.abc import Iterator
-from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from inner_life.server.hosts.host import Host, folder_from
+from inner_life.server.hosts.host import Host, app_settings_folder
+from inner_life.server.hosts.launch import NAME
+from inner_life.server.hosts.setup import Setup
 from inner_life.server.language import phrase
 
-if TYPE_CHECKING:
-    from inner_life.server.hosts.setup import Setup
 
-
-def _folder() -> Path:
-    if sys.platform == "darwin":
-        return Path.home() / "Library" / "Application Support" / "CherryStudio"
-    if sys.platform == "win32":
-        return folder_from("APPDATA", Path.home() / "AppData" / "Roaming") / "CherryStudio"
-    return folder_from("XDG_CONFIG_HOME", Path.home() / ".config") / "CherryStudio"
-
-
-def _link(setup: "Setup") -> Iterator[str]:
-    servers = json.dumps({"mcpServers": {"inner-life": setup.server().fields}})
+def _link(setup: Setup) -> Iterator[str]:
+    server = setup.server(name=NAME)  # One revision doesn't take the name from the key.
+    servers = json.dumps({"mcpServers": {NAME: server.fields}})
     yield "cherrystudio://mcp/install?servers=" + quote(b64encode(servers.encode()), safe="")
 
 
 HOST = Host(
+    name="cherry-studio",
     title="Cherry Studio",
-    folder=_folder,
+    folder=lambda environment: app_settings_folder(environment) / "CherryStudio",
     files=lambda setup: [],
     notes=_link,
     next_step=phrase(
@@ -38,4 +28,5 @@ HOST = Host(
         "Then say “wake up”."
     ),
     pins_folder=True,
+    opens_projects=False,
 )

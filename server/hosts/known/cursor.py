@@ -1,52 +1,41 @@
 """Cursor."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
+from inner_life.server.hosts.config_file import ConfigFile
+from inner_life.server.hosts.entries import Hook
 from inner_life.server.hosts.host import Host
-from inner_life.server.hosts.payload import COMPACTED_EVENT, Dialect, Payload, Turn
+from inner_life.server.hosts.setup import Setup
 from inner_life.server.language import phrase
 
-if TYPE_CHECKING:
-    from inner_life.server.hosts.setup import ConfigFile, Setup
-
-_USUAL_EVENTS = {
-    "sessionStart": "SessionStart",
-    "beforeSubmitPrompt": "UserPromptSubmit",
-    "preCompact": COMPACTED_EVENT,
-}
+_EVENTS = ("sessionStart", "beforeSubmitPrompt", "preCompact", "afterAgentResponse")
 
 
-def _files(setup: "Setup") -> "list[ConfigFile]":
-    hooks = [setup.hook(["hooks", event], setup.handler("powershell")) for event in _USUAL_EVENTS]
+def _files(setup: Setup) -> list[ConfigFile]:
+    hooks = [Hook(["hooks", event], setup.handler("powershell")) for event in _EVENTS]
+    hooks.append(Hook(["hooks", "preToolUse"], _guard(setup)))
     return [
         # Not as hooked: Cursor doesn't wait for sessionStart, so the model may still need wake_up.
-        setup.file(setup.folder / "mcp.json", setup.server()),
-        setup.file(setup.folder / "hooks.json", *hooks, blank='{\n  "version": 1\n}\n'),
+        ConfigFile(setup.folder / "mcp.json", [setup.server()]),
+        ConfigFile(setup.folder / "hooks.json", hooks, blank='{\n  "version": 1\n}\n'),
     ]
 
 
-def _as_usual(payload: Payload) -> Payload:
-    roots = payload.get("workspace_roots")
-    return {
-        "hook_event_name": _USUAL_EVENTS.get(str(payload.get("hook_event_name"))),
-        "session_id": payload.get("conversation_id") or payload.get("session_id"),
-        "cwd": roots[0] if isinstance(roots, list) and roots else None,
-        "prompt": payload.get("prompt"),
-    }
-
-
-def _answer(turn: Turn, text: str) -> Payload:
-    return {"additional_context": text, **({"continue": True} if turn.event == "UserPromptSubmit" else {})}
+def _guard(setup: Setup) -> dict[str, Any]:
+    # Cursor's name for a tool leaves out its server, so each of ours is listed.
+    names = [f"MCP:{tool.name}" for tool in setup.list_tools()]
+    matcher = "|".join([*names, "FetchMcpResource"])
+    return setup.handler("powershell", is_guard=True) | {"matcher": matcher, "failClosed": True}
 
 
 HOST = Host(
+    name="cursor",
     title="Cursor",
     program="cursor",
-    folder=lambda: Path.home() / ".cursor",
+    folder=lambda environment: Path.home() / ".cursor",
     files=_files,
-    dialect=Dialect(as_usual=_as_usual, answer=_answer),
     next_step=phrase("Restart Cursor. If the first reply isn't in character, say “wake up”."),
     pins_folder=True,
-    expands=r"\$\{",
+    variable_pattern=r"\$\{",
 )

@@ -1,82 +1,60 @@
 """Gemini CLI."""
 
-import mmap
-import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from inner_life.server.hosts.host import Host, folder_from
-from inner_life.server.hosts.payload import Dialect, Turn
+from inner_life.server.hosts.config_file import ConfigFile, peek
+from inner_life.server.hosts.host import Host, path_from
+from inner_life.server.hosts.setup import HOOK_SECONDS, Setup, hook_groups
 from inner_life.server.language import phrase, tr
-from inner_life.server.operations.turn import Loss
-
-if TYPE_CHECKING:
-    from inner_life.server.hosts.setup import ConfigFile, Setup
 
 
-# Within a text these quotes would be escaped, so no message can pass for such a record.
-_REPLY = b'"type":"gemini"'
-_REWIND = re.compile(rb'{"\$rewindTo":("[^"]+")')
+def _files(setup: Setup) -> list[ConfigFile]:
+    in_milliseconds = {"timeout": HOOK_SECONDS * 1000}
+    handler = setup.handler("powershell", 190_000) | in_milliseconds
+    guard = setup.handler("powershell", is_guard=True) | in_milliseconds
+    entries = [
+        setup.server(budget=38_000, hooked=True),
+        # Not SessionStart: on resuming, Gemini drops what that added, and with it the user's first message.
+        *hook_groups(["BeforeAgent", "AfterAgent"], handler),
+        *hook_groups(["BeforeTool"], guard, matcher="mcp_inner-life_.*|read_mcp_resource"),
+    ]
+    return [ConfigFile(setup.folder / "settings.json", entries)]
 
 
-def _files(setup: "Setup") -> "list[ConfigFile]":
-    handler = setup.handler("powershell", 190_000)
-    handler["timeout"] *= 1000
-    # Not SessionStart: on resuming, Gemini drops what that added, and with it the user's first message.
-    hooks = setup.hook_groups(["BeforeAgent"], handler)
-    return [setup.file(setup.folder / "settings.json", setup.server(budget=38_000, hooked=True), *hooks)]
-
-
-def _untrusted(setup: "Setup") -> Iterator[str]:
-    trust = setup.peek(setup.folder / "settings.json", ["security", "folderTrust", "enabled"])
-    if trust is False or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
-        return
-    rules = setup.peek(folder_from("GEMINI_CLI_TRUSTED_FOLDERS_PATH", setup.folder / "trustedFolders.json"), [])
-    rules = rules if isinstance(rules, dict) else {}
-    workspace = setup.settings.workspace
-
-    def covers(rule: str) -> bool:
-        folder = Path(rule).parent if rules[rule] == "TRUST_PARENT" else Path(rule)
-        return workspace.resolve().is_relative_to(folder.resolve())
-
-    closest = max(filter(covers, rules), key=len, default=None)
-    if rules.get(closest) not in ("TRUST_FOLDER", "TRUST_PARENT"):
+def _obstacles(setup: Setup) -> Iterator[str]:
+    if not _is_workspace_trusted(setup):
         yield tr(
             "{folder} is not trusted by Gemini CLI, which runs no server or hook in such a folder. "
             "Trust it when gemini asks, or with /permissions.",
-            folder=workspace,
+            folder=setup.settings.workspace,
         )
 
 
-def _loss(turn: Turn) -> Loss:
-    """When a request fails, Gemini takes the turn out of the history, and logs that in the transcript."""
-    try:
-        with (
-            open(str(turn.payload.get("transcript_path")), "rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as log,
-        ):
-            rewinds = [(found[1], found.start()) for found in _REWIND.finditer(log, max(log.rfind(_REPLY), 0))]
-            if not rewinds:
-                return "nothing"
-            message, end = rewinds[-1]
-            start = log.find(b'{"id":' + message)
-            if start < 0 or log.find(b"<hook_context>", start, end) < 0:
-                return "nothing"
-            return "last turn" if log.find(_REPLY, 0, start) >= 0 else "everything"
-    except (OSError, ValueError):
-        return "nothing"
+def _is_workspace_trusted(setup: Setup) -> bool:
+    """Apply Gemini's rules of trust, of which the longest that covers the folder decides."""
+    environment = setup.settings.environment
+    checks_trust = peek(setup.folder / "settings.json", ["security", "folderTrust", "enabled"])
+    if checks_trust is False or environment.get("GEMINI_CLI_TRUST_WORKSPACE") == "true":
+        return True
+    rules = peek(path_from(environment, "GEMINI_CLI_TRUSTED_FOLDERS_PATH", setup.folder / "trustedFolders.json"), [])
+    if not isinstance(rules, dict):
+        return False
+    for path in sorted(rules, key=len, reverse=True):
+        folder = Path(path).parent if rules[path] == "TRUST_PARENT" else Path(path)
+        if setup.settings.workspace.resolve().is_relative_to(folder.resolve()):
+            return rules[path] in ("TRUST_FOLDER", "TRUST_PARENT")
+    return False
 
 
 HOST = Host(
+    name="gemini",
     title="Gemini CLI",
     program="gemini",
-    folder=lambda: folder_from("GEMINI_CLI_HOME", Path.home()) / ".gemini",
+    folder=lambda environment: path_from(environment, "GEMINI_CLI_HOME", Path.home()) / ".gemini",
     files=_files,
-    dialect=Dialect(loss=_loss),
-    obstacles=_untrusted,
+    obstacles=_obstacles,
     next_step=phrase("Start gemini, and say hello."),
     hook_advice=phrase("Start gemini in a folder that it trusts, and send a message."),
-    expands=r"\$(?=[\w{])",
+    variable_pattern=r"\$(?=[\w{])",
 )

@@ -1,30 +1,40 @@
-"""Kimi Code."""
+"""Kimi Code. Its event for a finished reply has no text, so we don't register for it."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from inner_life.server.hosts.host import Host, folder_from
-from inner_life.server.hosts.payload import COMPACTED_EVENT, Dialect
-from inner_life.server.language import phrase
+from inner_life.server.hosts.config_file import ConfigFile
+from inner_life.server.hosts.entries import Hook
+from inner_life.server.hosts.host import Host, path_from
+from inner_life.server.hosts.setup import Setup
+from inner_life.server.hosts.toml_config import TOML
+from inner_life.server.language import phrase, tr
 
-if TYPE_CHECKING:
-    from inner_life.server.hosts.setup import ConfigFile, Setup
 
-
-def _files(setup: "Setup") -> "list[ConfigFile]":
+def _files(setup: Setup) -> list[ConfigFile]:
     handler = setup.handler("cmd", 100_000)
-    hooks = [setup.hook(["hooks"], {"event": event, **handler}) for event in ("UserPromptSubmit", COMPACTED_EVENT)]
+    guard = setup.handler("cmd", is_guard=True)
+    hooks = [
+        Hook(["hooks"], {"event": "UserPromptSubmit", **handler}),
+        Hook(["hooks"], {"event": "PostCompact", **handler}),
+        Hook(["hooks"], {"event": "PreToolUse", "matcher": "mcp__inner-life__.*", **guard}),
+    ]
     return [
-        setup.file(setup.folder / "mcp.json", setup.server(budget=38_000, hooked=True)),
-        setup.file(setup.folder / "config.toml", *hooks),
+        ConfigFile(setup.folder / "mcp.json", [setup.server(budget=38_000, hooked=True)]),
+        ConfigFile(setup.folder / "config.toml", hooks, TOML),
     ]
 
 
+def _notes(setup: Setup) -> Iterator[str]:
+    yield tr("Kimi prints the whole briefing, memory included, on your screen and in the output of `kimi -p`.")
+
+
 HOST = Host(
+    name="kimi",
     title="Kimi Code",
     program="kimi",
-    folder=lambda: folder_from("KIMI_CODE_HOME", Path.home() / ".kimi-code"),
+    folder=lambda environment: path_from(environment, "KIMI_CODE_HOME", Path.home() / ".kimi-code"),
     files=_files,
-    dialect=Dialect(answer=lambda turn, text: {"message": text}),  # Any other JSON would reach the model raw.
+    notes=_notes,
     next_step=phrase("Start kimi, and say hello."),
 )

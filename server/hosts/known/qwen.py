@@ -2,43 +2,34 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from inner_life.server.hosts.host import Host, folder_from
-from inner_life.server.hosts.payload import COMPACTED_EVENT, TOOL_EVENT, Dialect, Payload
+from inner_life.server.hosts.config_file import ConfigFile
+from inner_life.server.hosts.host import Host, path_from
+from inner_life.server.hosts.setup import Setup, hook_groups
 from inner_life.server.language import phrase
 
-if TYPE_CHECKING:
-    from inner_life.server.hosts.setup import ConfigFile, Setup
-
-_PREFIX = "mcp__inner-life__"
+_TOOL_PREFIX = "mcp__inner-life__"
 
 
-def _files(setup: "Setup") -> "list[ConfigFile]":
-    server = setup.server(budget=20_000, hooked=True, alwaysLoadTools=True)
-    handler = setup.handler("powershell", 100_000) | ({"shell": "powershell"} if sys.platform == "win32" else {})
-    return [
-        setup.file(
-            setup.folder / "settings.json",
-            server,
-            *setup.hook_groups(["UserPromptSubmit", "SubagentStart", COMPACTED_EVENT], handler),
-            *setup.hook_groups([TOOL_EVENT], handler, matcher=f"{_PREFIX}.*|read_mcp_resource"),
-            *setup.permissions(["permissions", "allow"], _PREFIX),
-        )
+def _files(setup: Setup) -> list[ConfigFile]:
+    shell = {"shell": "powershell"} if sys.platform == "win32" else {}
+    handler = setup.handler("powershell", 100_000) | shell
+    guard = setup.handler("powershell", is_guard=True) | shell
+    entries = [
+        setup.server(budget=20_000, hooked=True, alwaysLoadTools=True),
+        *hook_groups(["UserPromptSubmit", "SubagentStart", "PostCompact", "Stop"], handler),
+        *hook_groups(["PreToolUse"], guard, matcher=f"{_TOOL_PREFIX}.*|read_mcp_resource"),
+        *setup.permissions(["permissions", "allow"], _TOOL_PREFIX),
     ]
-
-
-def _as_usual(payload: Payload) -> Payload:
-    """The hook also runs after a tool's result, and `prompt` is then not the user's."""
-    return payload | {"prompt": payload.get("submitted_prompt")}
+    return [ConfigFile(setup.folder / "settings.json", entries)]
 
 
 HOST = Host(
+    name="qwen",
     title="Qwen Code",
     program="qwen",
-    folder=lambda: folder_from("QWEN_HOME", Path.home() / ".qwen"),
+    folder=lambda environment: path_from(environment, "QWEN_HOME", Path.home() / ".qwen"),
     files=_files,
-    dialect=Dialect(as_usual=_as_usual, tool_prefix=_PREFIX),
     next_step=phrase("Start qwen, and say hello."),
-    expands=r"\$(?=[\w{])",
+    variable_pattern=r"\$(?=[\w{])",
 )

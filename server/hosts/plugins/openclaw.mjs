@@ -1,28 +1,41 @@
 // inner-life for OpenClaw. Host glue only: it runs `inner-life` for all else.
-import { Runner, wordsOf } from './runner.mjs'
+import { Audiences, isAutomatic } from './openclaw-audience.mjs'
+import { Runner, flagsFor, isJob } from './runner.mjs'
 
-const HOST = 'openclaw'
 const TOOL_PREFIX = 'inner-life__'
-const SHARED_SESSION = /(^|:)(subagent|group|channel):/
 
 export const plugin = ({ command, args }) => ({
   id: 'inner-life',
   register(api) {
-    const runner = new Runner(command, undefined, error => api.logger.warn(String(error)))
-    const isShared = ctx => SHARED_SESSION.test(ctx.sessionKey ?? '')
+    if (isJob()) return
+    const runner = new Runner({ host: 'openclaw', command, warn: error => api.logger.warn(String(error)) })
+    const workspace = args.includes('--workspace') ? args[args.indexOf('--workspace') + 1] : undefined
+    const audiences = new Audiences(api, workspace)
+    const turnOf = ctx => ({ session_id: ctx.sessionId ?? ctx.sessionKey, turn_id: ctx.runId, cwd: ctx.workspaceDir })
 
     api.on('before_prompt_build', async (event, ctx) => {
-      const prompt = wordsOf([{ type: 'text', text: event.currentUserMessage ?? event.prompt ?? '' }])
-      const flags = isShared(ctx) ? [...args, '--audience', 'shared'] : args
-      const session = ctx.sessionId ?? ctx.sessionKey
-      const text = await runner.news(HOST, flags, { session_id: session, cwd: ctx.workspaceDir, prompt })
+      const flags = flagsFor(args, audiences.ofRun(ctx))
+      const prompt = event.currentUserMessage ?? event.prompt
+      const text = await runner.news(flags, { ...turnOf(ctx), prompt, source: isAutomatic(ctx) ? 'system' : 'user' })
       return text ? { prependContext: text } : undefined
     })
 
+    api.on('before_agent_run', (event, ctx) => {
+      audiences.noteVerdict(event, ctx)
+      return { outcome: 'pass' }
+    })
+
     api.on('before_tool_call', async ({ toolName, params }, ctx) => {
-      if (!toolName.startsWith(TOOL_PREFIX) || !isShared(ctx)) return
-      const refusal = await runner.refusal(HOST, toolName, params)
+      if (toolName === 'sessions_spawn') audiences.noteSpawn(ctx)
+      if (!toolName.startsWith(TOOL_PREFIX)) return
+      const audience = audiences.ofCall(ctx)
+      const refusal = audience !== 'main' && (await runner.refusal(flagsFor(args, audience), toolName, params))
       return refusal ? { block: true, blockReason: refusal } : undefined
+    })
+
+    api.on('before_agent_finalize', async ({ lastAssistantMessage }, ctx) => {
+      if (!lastAssistantMessage || isAutomatic(ctx) || audiences.ofCall(ctx) !== 'main') return
+      await runner.keepReply(args, lastAssistantMessage, turnOf(ctx))
     })
   },
 })

@@ -36,6 +36,11 @@ const orders = {
     const added = step.messages.slice(1).map(message => message.content[0].text)
     return { system, tools, added: added.join(''), warnings: warnings.splice(0) }
   },
+  reply(agent, { text, kind }) {
+    const message = { content: [{ type: 'reasoning', text: 'A-THOUGHT' }, { type: 'text', text }] }
+    listeners['session/event'](agent.session, { type: 'assistant/message', data: { message } })
+    listeners['session/event'](agent.session, { type: 'turn/end', data: { reason: { kind } } })
+  },
   call: (agent, { tool, given }) => agent.tools[tool].execute(given).catch(error => ({ error: error.message })),
   compact: agent => listeners['session/event'](agent.session, { type: 'compaction/summary' }),
 }

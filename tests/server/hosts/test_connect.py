@@ -5,15 +5,15 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 from urllib.request import url2pathname
 
 import pytest
 from ruamel.yaml import YAML
 
-from inner_life.server.hosts.known import NAMES, host_named
+from inner_life.server.hosts.known import HOSTS, NAMES
 from inner_life.server.hosts.launch import shell_line, words_of
-from inner_life.server.hosts.setup import Setup
 from inner_life.server.settings import load_settings
 from support import COMMAND, contents, run
 
@@ -118,7 +118,7 @@ def test_every_shape_of_dsh_list(home, scratch_user, text):
     assert others == ([{"id": "x"}] if "x" in text else [])
     name = ours["insert"][0]["name"]
     assert os.path.isfile(url2pathname(name.removeprefix("file:")) if sys.platform == "win32" else name)
-    assert ours["insert"][0]["config"]["args"] == ["--workspace", str(home.workspace)]
+    assert ours["insert"][0]["config"]["args"][:2] == ["--workspace", str(home.workspace)]
     run("connect", "dsh", "--remove")
     assert path.read_text("utf-8") == text
 
@@ -127,7 +127,8 @@ def test_an_awkward_path_stays_a_path_when_the_host_starts_in_the_root(home, scr
     soul = home.put("it's 灯 $(touch x); & `y`/openclaw/SOUL.md", "FOUND")
     run("connect", "codex", "--workspace", soul.parents[1].name, cwd=home.workspace)
     server = tomllib.loads((scratch_user / ".codex/config.toml").read_text("utf-8"))["mcp_servers"]["inner-life"]
-    assert server == {"command": COMMAND, "args": ["serve", "--workspace", str(soul.parents[1])], "required": True}
+    assert (server["command"], server["required"]) == (COMMAND, True)
+    assert server["args"][:3] == ["serve", "--workspace", str(soul.parents[1])]
     line = json.loads((scratch_user / ".codex/hooks.json").read_bytes())["hooks"]["SessionStart"][0]["hooks"][0][
         "command"
     ]
@@ -178,7 +179,7 @@ def test_our_dsh_row_keeps_its_place_and_the_users_keys(scratch_user):
     path, added = scratch_user / ".dsh/cordis.patch.yml", "      disabled: true\n- id: y\n"
     path.write_text(path.read_text("utf-8") + added, "utf-8")
     run("connect", "dsh", "--budget", "5000")
-    assert path.read_text("utf-8").endswith(f'"5000"]}}\n{added}')
+    assert path.read_text("utf-8").endswith(f'"5000"], "toolBudget": 48000}}\n{added}')
 
 
 @pytest.mark.parametrize("shell", ["cmd", "powershell", "bash"])
@@ -191,11 +192,10 @@ def test_a_windows_line_is_read_back_as_its_words(monkeypatch, shell):
 
 @pytest.mark.parametrize("host", ["codex", "cursor", "gemini", "qwen", "claude-code"])
 def test_hooks_on_windows_suit_powershell(home, monkeypatch, host):
-    setup = Setup(host, load_settings({"workspace": str(home.workspace)}))
-    setup.pass_on_settings()
-    setup.command = r"C:\Program Files\inner-life.exe"
+    setup = HOSTS[host].setup(load_settings({"workspace": str(home.workspace)}))
+    setup = replace(HOSTS[host].with_flags(setup, everywhere=True), command=r"C:\Program Files\inner-life.exe")
     monkeypatch.setattr(sys, "platform", "win32")
-    handler = next(entry.handler for entry in setup.host.files(setup)[-1].entries if hasattr(entry, "handler"))
+    handler = next(entry.handler for entry in HOSTS[host].files(setup)[-1].entries if hasattr(entry, "handler"))
     if host == "claude-code":  # It takes the words, and needs no shell.
         assert (handler["command"], handler["args"][-1]) == (setup.command, str(home.workspace))
     else:
@@ -204,16 +204,17 @@ def test_hooks_on_windows_suit_powershell(home, monkeypatch, host):
 
 def test_claude_desktop_from_the_microsoft_store(scratch_user, monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert host_named("claude-desktop").folder() == scratch_user / "Claude"
+    assert HOSTS["claude-desktop"].folder(os.environ) == scratch_user / "Claude"
     (package := scratch_user / "Packages" / "Claude_pzs8sxrjxfjjc").mkdir(parents=True)
-    assert host_named("claude-desktop").folder() == package / "LocalCache" / "Roaming" / "Claude"
+    assert HOSTS["claude-desktop"].folder(os.environ) == package / "LocalCache" / "Roaming" / "Claude"
 
 
 def test_cherry_studio_gets_a_link(home, scratch_user):
     lines = run("connect", "cherry-studio", "--workspace", home.workspace).stdout.splitlines()
     (link,) = [line for line in lines if line.startswith("cherrystudio://mcp/install?")]
     servers = json.loads(base64.b64decode(parse_qs(urlsplit(link).query)["servers"][0]))
-    assert servers["mcpServers"]["inner-life"]["args"] == ["serve", "--workspace", str(home.workspace)]
+    server = servers["mcpServers"]["inner-life"]
+    assert (server["name"], server["args"][:3]) == ("inner-life", ["serve", "--workspace", str(home.workspace)])
     assert "Cherry Studio" in run("connect", "cherry-studio", "--remove", "--workspace", home.workspace).stdout
     assert not contents(scratch_user)
 
@@ -269,19 +270,39 @@ def test_remove_puts_back_an_entry_made_by_hand(home, scratch_user, host, name, 
     assert is_edited or path.read_text("utf-8") == text
 
 
-@pytest.mark.parametrize("reconnects", [False, True])
-def test_what_the_first_release_wrote_is_not_taken_for_handmade(home, scratch_user, reconnects):
-    server = {"mcpServers": {"inner-life": {"command": COMMAND, "args": ["serve", "--workspace", str(home.root)]}}}
-    handler = {"type": "command", "command": shell_line([COMMAND, "hook"]), "timeout": 20000}
-    home.put(scratch_user / ".cursor/mcp.json", json.dumps(server, indent=2) + "\n")
-    settings = server | {"hooks": {"BeforeAgent": [{"hooks": [handler]}]}, "theme": "dark"}
-    gemini = home.put(scratch_user / ".gemini/settings.json", json.dumps(settings))
-    for host in ("cursor", "gemini"):
-        if reconnects:
-            assert "by hand" not in run("connect", host).stdout
-        run("connect", host, "--remove")
-    assert json.loads(gemini.read_bytes()) == {"theme": "dark"}
-    assert not (scratch_user / ".cursor/mcp.json").exists()
+@pytest.mark.parametrize(
+    ("pointer", "has_old_folder", "folder"),
+    [
+        (None, False, ".lmstudio"),
+        (None, True, ".cache/lm-studio"),
+        ("{user}/模型 here", True, "模型 here"),
+        ("\ufeff{user}/elsewhere \r\n", False, "elsewhere"),
+    ],
+)
+def test_lm_studio_is_connected_in_the_folder_that_it_uses(home, scratch_user, pointer, has_old_folder, folder):
+    if pointer:
+        home.put(scratch_user / ".lmstudio-home-pointer", pointer.format(user=scratch_user))
+    if has_old_folder:
+        (scratch_user / ".cache/lm-studio").mkdir(parents=True)
+    run("connect", "lm-studio", "--workspace", home.workspace)
+    assert list(scratch_user.rglob("mcp.json")) == [scratch_user / folder / "mcp.json"]
+
+
+@pytest.mark.parametrize("pointer", [b"relative", "/x".encode("utf-16")])
+def test_a_pointer_of_lm_studios_that_names_no_folder_is_refused(home, scratch_user, pointer):
+    home.put(scratch_user / ".lmstudio-home-pointer", pointer)
+    assert ".lmstudio-home-pointer" in run("connect", "lm-studio", status=1).stderr
+    assert "its config cannot be read" in run("connect").stdout
+
+
+def test_the_user_is_told_that_kimi_prints_the_briefing():
+    assert "prints the whole briefing" in run("connect", "kimi").stdout
+
+
+def test_the_user_is_told_until_openclaw_names_an_owner(home, scratch_user):
+    assert "commands.ownerAllowFrom" in run("connect", "openclaw").stdout
+    home.put(scratch_user / ".openclaw/openclaw.json", "{commands: {ownerAllowFrom: ['telegram:1']}}")
+    assert "commands.ownerAllowFrom" not in run("connect", "openclaw").stdout
 
 
 def test_with_no_host_it_lists_them(home, scratch_user):
@@ -308,7 +329,8 @@ def test_only_tools_that_destroy_nothing_are_allowed(home, scratch_user, host, n
     allowed = json.loads((scratch_user / name).read_bytes())["permissions"]["allow"]
     tools = home.open().do("list_tools").tools
     assert set(allowed) == {f"mcp__inner-life__{tool.name}" for tool in tools if not tool.annotations.destructive_hint}
-    assert 0 < len(allowed) < len(tools)
+    assert "mcp__inner-life__life_react" in allowed
+    assert len(allowed) < len(tools)
 
 
 @pytest.mark.parametrize(

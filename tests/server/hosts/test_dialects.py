@@ -8,10 +8,9 @@ import sys
 import pytest
 from mcp_types import Implementation
 
-from inner_life.server.hosts.known import NAMES, host_named
-from inner_life.server.hosts.payload import read_payload
-from inner_life.server.mcp.guard import refusal_for
-from support import CALLS, SUBAGENT, connected
+from inner_life.server.hooks.dialects import DIALECTS
+from inner_life.server.hooks.payload import read_event
+from support import connected
 
 WORDS = "Where is the 海豹?"
 
@@ -32,8 +31,53 @@ def answer(character, host, **payload):
     ],
 )
 def test_the_message_is_the_users_own_words(host, fields, message):
-    payload = json.dumps({"hook_event_name": "UserPromptSubmit", **fields}).encode()
-    assert read_payload(payload, host_named(host).dialect).message == message
+    payload = DIALECTS[host]({}).as_usual({"hook_event_name": "UserPromptSubmit", **fields})
+    assert read_event(payload).message == message
+
+
+SENDER = 'Sender (untrusted metadata):\n```json\n{\n  "label": "Heron",\n\n  "id": "1"\n}\n```'
+NOTIFICATION = "<task-notification>\n<summary>The heron build failed</summary>\n</task-notification>"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "words"),
+    [
+        (NOTIFICATION, ""),
+        (f"{NOTIFICATION}\nRead the output file to retrieve the result: /tmp/heron.output", ""),
+        (f"{NOTIFICATION}\n{WORDS}\n{NOTIFICATION}", WORDS),
+        (f"<system-reminder>heron</system-reminder>{WORDS}", WORDS),
+        ("[OpenClaw heartbeat poll]", ""),
+        ("Read HEARTBEAT.md if it exists (workspace context). Follow it strictly.\nCurrent time: noon", ""),
+        ("[Tue 2030-01-01 07:00 UTC] [cron:1 heron] Look for herons", ""),
+        (f"{SENDER}\n\n{WORDS}", WORDS),
+        (f"{SENDER}\n\n{WORDS}".replace("\n", "\r\n"), WORDS),
+        (f"{SENDER.replace('Sender', 'Conversation info')}\n\n{SENDER}\n\n[Tue 2030-01-01 07:00 UTC] {WORDS}", WORDS),
+        (f'Sender: ⟦openclaw:ctx⟧\n```json\n{{"name": "Heron"}}\n```\n{WORDS}', WORDS),
+        (f'Sender (untrusted metadata):\n{{"name": "Heron"}}\n{WORDS}', WORDS),
+        ("What is a <task-notification> for?", None),
+        ('My config:\n```json\n{"a": 1}\n```\n\n  and <b>this</b>', None),
+        ("Two things (untrusted, I know):\nthe ferry is late", None),
+        pytest.param("<system-reminder>" * 100_000, None, id="many open tags"),
+    ],
+)
+def test_a_machines_text_is_not_the_users(prompt, words):
+    event = read_event({"prompt": prompt})
+    assert (event.message, event.is_automatic) == (prompt if words is None else words, words == "")
+
+
+def test_a_machines_text_brings_nothing_to_mind(wren):
+    wren.put("openclaw/memory/birds.md", "- A heron stole MY-SANDWICH")
+    wren.say()
+    assert wren.say(NOTIFICATION) == wren.say(f"{SENDER}\n\nhello") == ""
+    assert wren.say("Look for the heron", source="schedule_wakeup") == ""
+    assert "MY-SANDWICH" in wren.say(f"{SENDER}\n\nAny more herons?")
+
+
+def test_the_hook_does_nothing_in_a_job(wren):
+    before = set(wren.root.parent.rglob("*"))
+    payload = json.dumps({"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": WORDS}).encode()
+    done = wren.run("hook", input=payload, env={"INNER_LIFE_JOB": "narrate"})
+    assert (done.stdout, done.stderr, set(wren.root.parent.rglob("*"))) == ("", "", before)
 
 
 def test_cursor(wren):
@@ -97,29 +141,65 @@ def test_gemini_hears_again_what_it_dropped(wren):
     assert turn(fails=False) == []
 
 
-def is_denied(character, tool, given, **fields):
-    fields = {"hook_event_name": "PreToolUse", "agent_id": "a", "tool_name": tool, "tool_input": given} | fields
-    output = answer(character, "claude-code", **fields)
-    return bool(output) and output["hookSpecificOutput"]["permissionDecision"] == "deny"
+class Transcript:
+    """A host's log, and the hook that reads it."""
+
+    def __init__(self, character, host, event):
+        self.character, self.host, self.event = character, host, event
+        self.path = character.put("chat.jsonl", "")
+
+    def add(self, *records):
+        self.path.write_text(
+            self.path.read_text("utf-8") + "".join(f"{json.dumps(each)}\n" for each in records), "utf-8"
+        )
+
+    def prompt(self):
+        return self.character.hook("--host", self.host, hook_event_name=self.event, transcript_path=str(self.path))
 
 
-def test_the_guard_refuses_what_the_server_would(wren):
-    client = wren.open()
-    calls = [*CALLS.items(), *(("persona_read", {"section": name}) for name in ("memory", " DAILY ", "Soul"))]
-    for tool, given in calls:
-        refused = "not for a sub-agent" in client.do("call_tool", tool, given, meta=SUBAGENT).content[0].text
-        assert bool(refusal_for(f"p_{tool}", given, prefix="p_")) == (refused or tool == "wake_up"), tool
-    for uri in client.uris():
-        refusal = refusal_for("read", {"server": "inner-life", "uri": uri}, prefix="p_")
-        assert bool(refusal) == ("SECRET" in client.read(uri)), uri
+def test_gemini_is_briefed_again_after_a_compression(wren):
+    log = Transcript(wren, "gemini", "BeforeAgent")
+
+    def turn(name, *, compresses=(), fails=False):
+        text = log.prompt()
+        if compresses:  # Gemini does so after the hook has run, and before it logs the message.
+            snapshot = {"id": f"{name}-snapshot", "type": "user", "content": [{"text": "<state_snapshot>"}]}
+            log.add(snapshot, {"$patch": {"removeIds": compresses}})
+        content = [{"text": "hello"}, *([{"text": f"<hook_context>{text}</hook_context>"}] if text else [])]
+        log.add({"id": name, "type": "user", "content": content})
+        log.add({"$rewindTo": name} if fails else {"id": f"{name}-reply", "type": "gemini"})
+        return "SOUL" in text
+
+    assert turn("a")
+    assert not turn("b")
+    assert not turn("c", compresses=["b", "b-reply"])
+    wren.happen("kite")
+    assert not turn("d", compresses=["a", "a-reply"])
+    assert turn("e", fails=True)
+    assert turn("f")
+    assert not turn("g")
+    log.add({"$rewindTo": "f"})
+    assert turn("h")
 
 
-def test_the_guard_stops_only_subagents_and_only_at_our_server(wren):
-    wren.put("inner-life.toml", "= broken")
-    assert is_denied(wren, "mcp__inner-life__inner_read", {})
-    assert not is_denied(wren, "mcp__inner-life__inner_read", {}, agent_id=None)
-    assert is_denied(wren, "ReadMcpResourceTool", {"server": "inner-life", "uri": "persona://daily"})
-    assert not is_denied(wren, "ReadMcpResourceTool", {"server": "other", "uri": "file:///notes"})
+def test_qwen_is_briefed_again_after_a_rewind_past_the_briefing(wren):
+    log = Transcript(wren, "qwen", "UserPromptSubmit")
+
+    def turn(name):
+        text = log.prompt()
+        log.add({"uuid": name, "type": "user", **({"systemPayload": {"hookContext": text}} if text else {})})
+        return "SOUL" in text
+
+    def rewind(name, parent):
+        log.add({"uuid": name, "parentUuid": parent, "type": "system", "subtype": "rewind"})
+
+    assert [turn("a"), turn("b")] == [True, False]
+    rewind("first", "a")
+    assert not turn("c")
+    rewind("second", None)
+    assert [turn("d"), turn("e")] == [True, False]
+    rewind("third", "second")
+    assert turn("f")
 
 
 @pytest.mark.parametrize("mode", ["legacy", "auto"])
@@ -134,14 +214,7 @@ def test_wake_up_is_only_markdown_for_claude_code(wren, mode, name, has_fields):
 
 
 def test_no_host_makes_the_hook_load_what_edits_configs():
-    script = f"""
-import sys
-import inner_life.server.cli.hook as hook
-assert not [name for name in sys.modules if ".known." in name]
-for name in {NAMES}:
-    hook.host_named(name)
-print(*sys.modules)
-"""
+    script = "import sys, inner_life.server.cli.hook; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True)
-    assert "hosts.known.kimi" in modules
-    assert not re.findall(r"tomlkit|ruamel|pydantic|dataclasses|hosts\.setup|hosts\.launch", modules)
+    assert "hooks.dialects.kimi" in modules
+    assert not re.findall(r"tomlkit|ruamel|pydantic|server\.hosts", modules)

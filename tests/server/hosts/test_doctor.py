@@ -1,6 +1,7 @@
 """What `doctor` says of each connection."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -88,3 +89,22 @@ def test_a_server_that_is_switched_off(wren, scratch_user, switch):
     wren.put(scratch_user / ".lmstudio/mcp.json", json.dumps({"mcpServers": {"inner-life": server}}))
     assert "switched off" in run("connect", "lm-studio", "--workspace", wren.workspace).stdout
     assert "switched off" in doctor(wren, 1)
+
+
+def test_a_config_that_points_at_a_plugin_that_is_gone_is_named_and_connect_mends_it(wren, scratch_user):
+    run("connect", "dsh", "--workspace", wren.workspace)
+    config = scratch_user / ".dsh/cordis.patch.yml"
+    connected = config.read_text("utf-8")
+    wren.put(config, connected.replace("plugins/dsh-plugin.mjs", "dsh-plugin.mjs"))
+    assert re.search(r"cordis.patch.yml runs .*dsh-plugin.mjs, which is gone. Run `inner-life connect", doctor(wren, 1))
+    run("connect", "dsh", "--workspace", wren.workspace)
+    assert config.read_text("utf-8") == connected
+
+
+def test_a_connection_that_lacks_its_guard_is_a_problem(wren, scratch_user):
+    run("connect", "cursor", "--workspace", wren.workspace)
+    wren.hook("--host", "cursor", hook_event_name="preCompact")
+    doctor(wren, 0)
+    config = scratch_user / ".cursor/hooks.json"
+    wren.put(config, config.read_text("utf-8").replace("preToolUse", "unknownEvent"))
+    assert "lacks some of our hooks" in doctor(wren, 1)

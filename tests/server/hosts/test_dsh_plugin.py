@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from inner_life.server.hosts.dsh_config import PLUGIN
-from support import COMMAND
+from support import COMMAND, run
 
 pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs node on PATH, which Wine lacks")
 
@@ -67,7 +68,7 @@ def test_a_turn_goes_on_without_the_command(wren, exits):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Wine, like Windows, has no sh to run the spy")
-def test_a_turn_reads_the_persona_once_and_passes_on_the_ends_of_the_message(wren, exits):
+def test_a_turn_reads_the_persona_once_and_passes_on_the_whole_message(wren, exits):
     script = f'#!/bin/sh\necho $1 >> runs\n[ $1 = hook ] || exec "{COMMAND}" "$@"\ncat > payload\n'
     spy = wren.put("spy", script)
     spy.chmod(0o755)
@@ -80,4 +81,18 @@ def test_a_turn_reads_the_persona_once_and_passes_on_the_ends_of_the_message(wre
     assert (wren.workspace / "runs").read_text("utf-8").split() == ["context", "serve", "hook"]
     assert prompt() == "Where is the 海豹?"
     dsh.say("START" + "x" * 1_000_000 + "END")
-    assert (prompt()[:5], prompt()[-3:], len(prompt()) < 10_000) == ("START", "END", True)
+    assert (prompt()[:5], prompt()[-3:], len(prompt())) == ("START", "END", 1_000_008)
+
+
+def test_only_the_finished_reply_to_the_user_is_kept(wren, exits):
+    wren.put("inner-life.toml", 'toolsets = "persona,memory"\nkeep_conversations = true')
+    run("connect", "dsh", cwd=wren.workspace)
+    dsh = StandIn(wren, exits)
+    dsh.say("FIRST")
+    dsh.order("reply", text="FINISHED", kind="completed")
+    dsh.order("reply", text="SCHEDULED", kind="completed")
+    dsh.say("SECOND")
+    dsh.order("reply", text="INTERRUPTED", kind="aborted")
+    dsh.say("THIRD")
+    (file,) = wren.workspace.rglob("conversations/*/*.md")
+    assert re.findall(r"[A-Z]{5,}", file.read_text("utf-8")) == ["FIRST", "FINISHED", "SECOND", "THIRD"]

@@ -1,0 +1,1 @@
+"""Answering a host's hook: its payload, its dialect, and what we do for each event."""
