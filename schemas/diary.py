@@ -42,30 +42,33 @@ class Read(Arguments):
     date: Day = "today"
     kind: Kind | None = None
     limit: Count = Field(5, description=phrase("The latest entries; 0 is all"))
+    cursor: Word = ""
 
 
 class Recent(Arguments):
     days: Count = Field(7, description=phrase("Counting today"))
     kind: Kind | None = None
     limit: Annotated[Count, at_most(200)] = Field(20, description=phrase("At most 200"))
+    cursor: Word = ""
 
 
 class Find(Arguments):
     date: Day = "today"
 
 
-class Period(Arguments):
+class DateRange(Arguments):
     first: Word = Field("", alias="from", description=phrase("First day, YYYY-MM-DD"))
     last: Word = Field("", alias="to", description=phrase("Last day"))
 
 
 def _few_enough(others: list[str]) -> list[str]:
-    if sum(map(len, filled := list(filter(None, others)))) > MAX_QUERY_CHARACTERS:
+    filled = [word for word in others if word]
+    if sum(map(len, filled)) > MAX_QUERY_CHARACTERS:
         raise fault("query_too_long", most=MAX_QUERY_CHARACTERS)
     return filled
 
 
-class Question(Period):
+class Question(DateRange):
     query: Query
     also: Annotated[Names, AfterValidator(_few_enough)] = Field(
         [], description=phrase("About 6 other words that the text may use: synonyms, examples, translations")
@@ -75,9 +78,10 @@ class Question(Period):
 
 class Search(Question):
     kind: Kind | None = None
+    cursor: Word = ""
 
 
-class Export(Period):
+class Export(DateRange):
     kind: Kind | None = None
 
 
@@ -93,7 +97,7 @@ class Receipt(Record):
     hint: str = ""
 
 
-class Entry(Record):
+class ShownEntry(Record):
     at: str
     kind: str
     mood: str
@@ -106,7 +110,9 @@ class Page(Record):
     date: str
     count: int
     total: int
-    entries: list[Entry]
+    next: str = ""  # The `cursor` of the rest, if a budget cut this result short.
+    hint: str = ""
+    entries: list[ShownEntry]
     empty: bool = False
     problems: list[str] = Field([])
 
@@ -123,6 +129,8 @@ class Heading(Record):
 
 class Headings(Record):
     count: int
+    next: str = ""
+    hint: str = ""
     entries: list[Heading]
     problems: list[str] = Field([])
 
@@ -144,6 +152,7 @@ class Hit(Record):
 class Hits(Record):
     query: str
     count: int
+    next: str = ""
     hits: list[Hit]
     hint: str = ""
     problems: list[str] = Field([])
@@ -156,6 +165,7 @@ class Exported(Record):
     count: int
     problems: list[str] = Field([])
     next: str | None = None  # Before `markdown`, since hosts cut long results.
+    hint: str = ""
     markdown: str
 
 

@@ -10,7 +10,9 @@ from pathlib import Path
 from rich.cells import cell_len
 
 from inner_life.server.character import Character
+from inner_life.server.default_diary import notices_for_owner, settle_diary
 from inner_life.server.language import speak, tr
+from inner_life.server.roles import may
 from inner_life.server.settings import Settings, load_settings
 from inner_life.storage.files.workspace import any_case, is_within
 from inner_life.storage.persona.sections import SECTIONS
@@ -19,10 +21,12 @@ from inner_life.storage.search.documents import Progress
 
 
 def command_settings(arguments: Namespace, *, must_exist: bool = True) -> Settings:
-    """Load the settings for a command, and speak their language for the rest of it."""
+    """Load the settings for a command, settle whose diary is whose, and speak their language from here on."""
     settings = load_settings(vars(arguments), must_exist=must_exist)
     speak(settings.language)
-    return settings
+    if getattr(arguments, "dry_run", False) or not must_exist:
+        return settings
+    return settle_diary(settings)
 
 
 def padded(text: str, width: int) -> str:
@@ -32,7 +36,7 @@ def padded(text: str, width: int) -> str:
 
 @contextmanager
 def progress_bar(label: str, *, prints: bool = False) -> Iterator[Progress]:
-    """On a terminal only, unless the work `prints` to it too. Gone when the work is done."""
+    """Show a bar while the block runs, if there is a terminal and the work doesn't itself print to it (`prints`)."""
     if not sys.stderr.isatty() or (prints and sys.stdout.isatty()):
         yield lambda done, total: None
         return
@@ -44,7 +48,7 @@ def progress_bar(label: str, *, prints: bool = False) -> Iterator[Progress]:
 
 
 def print_data(text: str) -> None:
-    """UTF-8 for a file or a program, whatever the console's code page."""
+    """Print text as it is. A file or a program gets UTF-8, whatever the console's code page."""
     if sys.stdout.isatty():
         sys.stdout.write(text)
     else:
@@ -55,24 +59,34 @@ def warn(message: str) -> None:
     print(f"inner-life: {message}", file=sys.stderr)
 
 
-def require_diary(character: Character) -> None:
+def require_owner(character: Character) -> None:
+    """Refuse unless the command may use the diary's folder."""
     character.diary.vet()
-    if (settings := character.settings).shared:
-        raise Refusal(
-            tr(
-                "The shared audience (from {source}) has no diary. Run this as its owner.",
-                source=settings.sources["audience"],
-            )
+    settings = character.settings
+    if not may(settings.audience, "see diary"):
+        reason = tr(
+            "The shared audience (from {source}) has no diary. Run this as its owner.",
+            source=settings.sources["audience"],
         )
+        raise Refusal(reason, kind="forbidden")
+
+
+def require_diary(character: Character) -> None:
+    """Like `require_owner`, and warn of entries elsewhere, which the command won't reach."""
+    require_owner(character)
+    for notice in notices_for_owner(character.settings):
+        warn(notice)
 
 
 def output_path(name: str, character: Character) -> Path:
+    """Return the path of a file that the user wants written. Refuse one among the character's own files."""
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not path.parent.is_dir() or (path.exists() and not path.is_file()):
         raise Refusal(tr("{file} can't be written: name a regular file in a folder that exists.", file=path))
     root = character.workspace.root
-    at_root = [any_case(root, section.name) for section in SECTIONS]  # These would become the persona.
-    for own in (*at_root, *(top for owned in character.owned_files() for top in owned.tops)):
-        if is_within(path, own) and not is_within(root, own):
-            raise Refusal(tr("{file} is among the character's own files. Choose a place outside them.", file=path))
+    own_places = [any_case(root, section.name) for section in SECTIONS]  # These would become the persona.
+    for owned in character.owned_files():
+        own_places += owned.tops
+    if any(is_within(path, own) and not is_within(root, own) for own in own_places):
+        raise Refusal(tr("{file} is among the character's own files. Choose a place outside them.", file=path))
     return path

@@ -8,15 +8,16 @@ import tomlkit
 from inner_life.server.character import Character
 from inner_life.server.hosts.launch import shell_line
 from inner_life.server.language import speak, spoken, tr
-from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, default_diary, load_settings
+from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, load_settings
 from inner_life.server.settings.keys import KEYS, TOOLSETS
-from inner_life.storage.files.workspace import any_case
+from inner_life.storage.diary.ownership import owner_of
+from inner_life.storage.files.workspace import any_case, names_in
 
 _STARTER = Path(__file__).with_name("starter")
 
 
 def settle_language(settings: Settings, likely: str) -> Settings:
-    """A character that has its settings already keeps its language."""
+    """Return the settings with the `likely` language, and speak it. A character with a settings file keeps its own."""
     if settings.sources["language"] == DEFAULT and not os.path.lexists(settings_path(settings)):
         settings = settings._replace(language=likely)
     speak(settings.language)
@@ -24,6 +25,7 @@ def settle_language(settings: Settings, likely: str) -> Settings:
 
 
 def starter(file: str, name: str) -> str:
+    """Return the text of a starter file, such as SOUL.md, for a character of this name."""
     return (_STARTER / spoken() / file).read_text(encoding="utf-8").replace("{name}", name)
 
 
@@ -32,8 +34,11 @@ def settings_path(settings: Settings) -> Path:
 
 
 def settings_text(character: Character) -> str:
+    """Return a new character's `inner-life.toml`. It keeps the flags that were given."""
     settings = character.settings
     values: dict[str, object] = {"dir": ".diary", "toolsets": ",".join(TOOLSETS)}
+    if settings.diaries.owned_by(settings.workspace):  # A new `dir` would leave its entries behind.
+        del values["dir"]
     if zone := character.clock.zone_name():
         values["timezone"] = zone
     for key in KEYS:
@@ -48,13 +53,16 @@ def settings_text(character: Character) -> str:
 
 
 def print_what_to_know(settings: Settings) -> None:
-    saved, usual = load_settings({"workspace": str(settings.workspace)}), default_diary()
+    """Say where the saved settings differ from what the user may expect."""
+    saved = load_settings({"workspace": str(settings.workspace)}, environment=settings.environment)
     if saved.language != settings.language:
         print("\n" + tr('To keep this language, set language = "{code}" in inner-life.toml.', code=settings.language))
-    if saved.dir != usual and usual.is_dir() and any(usual.iterdir()):
-        print("\n" + tr("There is already a diary in {folder}. This character has a separate one.", folder=usual))
+    default = settings.diaries.default
+    if saved.dir != default and not owner_of(default) and names_in(default):
+        print("\n" + tr("There is already a diary in {folder}. This character has a separate one.", folder=default))
         print(tr("To keep using that one, delete the `dir` line from inner-life.toml."))
 
 
 def connect_line(settings: Settings) -> str:
+    """Return the command that connects the new character."""
     return f"  inner-life connect dsh --workspace {shell_line([str(settings.workspace)])}"

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from inner_life.server.briefing.sections import section_text
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
+from inner_life.server.default_diary import notices_for_owner
 from inner_life.server.doctor.connections import check_connections
 from inner_life.server.doctor.finding import Finding
 from inner_life.server.doctor.folders import unwritable_folders
 from inner_life.server.doctor.lore import lore_facts
 from inner_life.server.doctor.syncing import left_by_syncing
-from inner_life.server.hosts.default_diary import sharing_warnings
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count, with_aside
 from inner_life.server.language.problems import explain, sentences
 from inner_life.server.operations.turn import preview
@@ -134,7 +134,7 @@ def _diary(character: Character) -> Iterator[Finding]:
             folder=root,
         )
     )
-    yield from map(Finding, sharing_warnings(character.settings))
+    yield from map(Finding, notices_for_owner(character.settings))
 
 
 def _folders(character: Character) -> Iterator[Finding]:

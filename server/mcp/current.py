@@ -1,6 +1,7 @@
 """Keeps a running server's character in step with the settings file, so that it agrees with the hook."""
 
 from inner_life.server.character import Character
+from inner_life.server.default_diary import settle_diary
 from inner_life.server.language import speak, tr
 from inner_life.server.language.problems import explain
 from inner_life.server.settings import FILE_NAME, Settings, load_settings
@@ -11,6 +12,8 @@ from inner_life.storage.problems import Refusal
 
 
 class CurrentCharacter:
+    """The character as its settings file, and the records of whose diary is whose, now have it."""
+
     def __init__(self, settings: Settings, clock: Clock | None) -> None:
         self._character = Character(settings, clock)
         self._surroundings = _surroundings(settings)
@@ -19,30 +22,36 @@ class CurrentCharacter:
         """Why the file's last change isn't in effect, if it isn't."""
 
     def get(self) -> Character:
-        """Speaks its language for the rest of the request."""
-        settings = self._character.settings
+        """Return the character, opened afresh if need be, and speak its language for the rest of the request."""
+        old = settings = self._character.settings
         speak(settings.language)
-        if (stamp := stamp_of(any_case(settings.workspace, FILE_NAME))) != self._stamp:
-            self._stamp, settings = stamp, self._read_again(settings)
+        stamp = stamp_of(any_case(settings.workspace, FILE_NAME))
+        if stamp != self._stamp:
+            self._stamp = stamp
+            settings = self._read_again(settings)
             speak(settings.language)
-        if (surroundings := _surroundings(settings)) != self._surroundings or settings != self._character.settings:
+        settings = settle_diary(settings)
+        surroundings = _surroundings(settings)
+        if settings != old or surroundings != self._surroundings:
             self._surroundings = surroundings
             self._character = Character(settings, self._character.clock.in_zone(settings.timezone))
         return self._character
 
     def _read_again(self, old: Settings) -> Settings:
+        """Return the settings that the file now gives, or the old ones if it is broken."""
         try:
-            new, self.fault = load_settings(old.flags, str(old.workspace), environment=old.environment), ""
+            new = load_settings(old.flags, str(old.workspace), environment=old.environment)
         except Refusal as refusal:
             self.fault = tr("{cause} The earlier settings hold until that is mended.", cause=explain(refusal))
             return old
-        # An editor may empty the file as it saves. An entry written just then must not go to the default diary.
+        # An editor may empty the file as it saves. An entry written just then must not go to another diary.
         if FILE_NAME in old.sources.values() and FILE_NAME not in new.sources.values() and new.dir != old.dir:
             self.fault = tr("inner-life.toml is gone or empty. Its settings hold until you restart the server.")
             return old
+        self.fault = ""
         return new
 
 
 def _surroundings(settings: Settings) -> object:
-    """What a character depends on, besides its settings."""
+    """Return what a character depends on, besides its settings."""
     return settings.persona_folder, settings.timezone or system_zone()

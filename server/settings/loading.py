@@ -3,9 +3,8 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextvars import copy_context
-from functools import reduce
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
@@ -14,6 +13,7 @@ from inner_life.server.language import listed, run_on, speak, tr
 from inner_life.server.language.causes import cause_of
 from inner_life.server.language.problems import sentence
 from inner_life.server.settings.keys import KEYS, Key, UnshowableValue
+from inner_life.storage.diary.ownership import Diaries, owner_of
 from inner_life.storage.files.workspace import MIB, Workspace, any_case, is_within
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.state.folder import state_folder
@@ -21,8 +21,11 @@ from inner_life.storage.text import one_line
 
 FILE_NAME = "inner-life.toml"
 DEFAULT = "default"
-HOOK_BUDGET, TOOL_BUDGET, CONTEXT_BUDGET = 9500, 11_000, 200_000
-# However the rest of the file is broken, and with any kind of quotes.
+HOOK_BUDGET = 9500
+TOOL_BUDGET = 11_000
+CONTEXT_BUDGET = 200_000
+_VARIABLES_OF_JOBS = {"INNER_LIFE_JOB", "INNER_LIFE_MODEL_KEY", "INNER_LIFE_NOTIFY"}
+# Finds `language = "zh"` with any kind of quotes, in a file that is too broken to parse.
 _CHINESE_IS_SET = rb"(?im)^[^\w#\n]*language[^\w\n]+zh\b"
 
 
@@ -62,6 +65,11 @@ class Settings(NamedTuple):
         return state_folder(self.environment)
 
     @property
+    def diaries(self) -> Diaries:
+        """The diaries of the folders that set no `dir`."""
+        return Diaries(default_diary(self.environment))
+
+    @property
     def named(self) -> bool:
         """Whether the user chose the workspace. One they didn't may be a stranger's checkout."""
         return self.sources["workspace"] != DEFAULT
@@ -72,14 +80,33 @@ class Settings(NamedTuple):
 
     @property
     def persona_folder(self) -> Path:
-        """In any letter case."""
+        """The persona's folder, in whatever letter case it has on disk."""
         folder = Path(os.path.normpath(self.workspace / self.persona_subdir))
         if os.path.lexists(folder) or not folder.is_relative_to(self.workspace):
             return folder
-        return reduce(any_case, folder.relative_to(self.workspace).parts, self.workspace)
+        found = self.workspace
+        for name in folder.relative_to(self.workspace).parts:
+            found = any_case(found, name)
+        return found
+
+    @property
+    def holds_character(self) -> bool:
+        """Whether the workspace has a life or a persona. In one that the user named, a settings file is enough."""
+        signs = [self.workspace / ".life", self.persona_folder, any_case(self.workspace, "SOUL.md")]
+        if self.named:
+            signs.append(any_case(self.workspace, FILE_NAME))
+        return any(os.path.lexists(path) for path in signs)
+
+    def with_usual_diary(self) -> "Settings":
+        """Return the settings with the diary that this folder has when it sets no `dir`. Nothing is written."""
+        diaries = self.diaries
+        if not owner_of(diaries.default) and (self.named or not self.holds_character):
+            return self._replace(dir=diaries.default)
+        owned = diaries.owned_by(self.workspace)
+        return self._replace(dir=owned[0] if owned else diaries.unrecorded_place(self.workspace))
 
     def as_text(self, key: Key) -> str:
-        """The value as a flag would take it."""
+        """Return the value as a flag would take it."""
         value = getattr(self, key.name)
         if key.secret or value is None:
             return tr("unset") if value is None else tr("set")
@@ -89,6 +116,7 @@ class Settings(NamedTuple):
 
 
 def dsh_home(environment: Mapping[str, str] = os.environ) -> Path:
+    """Return DSH's folder, where the plugin kept its diary."""
     return Path(os.path.abspath(os.path.expanduser(environment.get("DSH_HOME") or "~/.dsh")))
 
 
@@ -96,9 +124,10 @@ def default_diary(environment: Mapping[str, str] = os.environ) -> Path:
     return dsh_home(environment) / "inner-life"
 
 
-def unknown_variables() -> list[str]:
-    known = {key.variable for key in KEYS} | {"INNER_LIFE_JOB", "INNER_LIFE_MODEL_KEY", "INNER_LIFE_NOTIFY"}
-    names = sorted(name for name in os.environ if name.startswith("INNER_LIFE_") and name not in known)
+def unknown_variables(environment: Mapping[str, str] = os.environ) -> list[str]:
+    """Return a sentence for each variable that looks like one of ours, and isn't."""
+    known = {key.variable for key in KEYS} | _VARIABLES_OF_JOBS
+    names = sorted(name for name in environment if name.startswith("INNER_LIFE_") and name not in known)
     return [tr("{name} is not a setting, and is ignored. Check its spelling.", name=name) for name in names]
 
 
@@ -115,59 +144,70 @@ def load_settings(
     return copy_context().run(_settle, flags, cwd, environment, must_exist, file_text)
 
 
+class _Choices:
+    """The values that are settled so far, and where each came from. The first offer for a key wins."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.sources: dict[str, str] = {}
+
+    def offer(self, key: Key, value: Any, source: str) -> None:
+        is_blank = value in (None, []) or not str(value).strip()
+        if key.name in self.values or is_blank:
+            return
+        self.values[key.name] = _read(key, value, source)
+        self.sources[key.name] = source
+        if key.name == "language":
+            speak(self.values["language"])
+
+
 def _settle(
     flags: Mapping[str, Any], cwd: str, environment: Mapping[str, str], must_exist: bool, file_text: bytes | None
 ) -> Settings:
-    values: dict[str, Any] = {}
-    sources: dict[str, str] = {}
+    choices = _Choices()
+    for key in sorted(KEYS, key=lambda key: key.name != "language"):
+        choices.offer(key, flags.get(key.name), key.flag)
+        choices.offer(key, environment.get(key.variable), key.variable)
 
-    def offer(key: Key, value: Any, source: str) -> None:
-        if key.name not in values and value not in (None, []) and str(value).strip():
-            values[key.name], sources[key.name] = _read(key, value, source), source
-            if key.name == "language":
-                speak(values[key.name])
-
-    for key in _language_first(KEYS):
-        offer(key, flags.get(key.name), key.flag)
-        offer(key, environment.get(key.variable), key.variable)
-    workspace = values["workspace"] = Path(os.path.abspath(values.get("workspace", cwd)))
+    workspace = Path(os.path.abspath(choices.values.get("workspace", cwd)))
     if not os.path.isdir(workspace) and (must_exist or os.path.lexists(workspace)):
-        raise Refusal(
-            tr(
-                "workspace: {folder} is not a folder. Check the path, or make one with `inner-life init`.",
-                folder=workspace,
-            )
+        reason = tr(
+            "workspace: {folder} is not a folder. Check the path, or make one with `inner-life init`.", folder=workspace
         )
+        raise Refusal(reason, kind="not_found")
+    _offer_the_file(choices, workspace, file_text)
+    persona_subdir = next(key for key in KEYS if key.name == "persona_subdir")
+    choices.offer(persona_subdir, environment.get("OPENCLAW_SUBDIR"), "OPENCLAW_SUBDIR")  # The plugin's name for it.
 
-    if file_text is None and os.path.lexists(file := any_case(workspace, FILE_NAME)):
-        file_text = Workspace(workspace, values.get("follow_links", False)).read_bytes(file, MIB)
-    table = _parse_file(file_text, is_language_known="language" in values) if file_text else {}
-    for name in sorted(table, key=lambda name: name.lower() != "language"):
-        offer(_key_in_file(name, table), table[name], FILE_NAME)
-    for name in ("dir", "persona_subdir"):
-        if sources.get(name) == FILE_NAME:
-            if "workspace" not in sources and not is_within(workspace / values[name], workspace):
-                raise Refusal(
-                    tr(
-                        "{name} in inner-life.toml points outside the workspace. To allow that, pass --workspace.",
-                        name=name,
-                    )
-                )
-            if name == "dir":
-                values[name] = workspace / values[name]
-
-    for key in KEYS:
-        if key.name == "persona_subdir":
-            offer(key, environment.get("OPENCLAW_SUBDIR"), "OPENCLAW_SUBDIR")
-        values.setdefault(key.name, key.default)
-        sources.setdefault(key.name, DEFAULT)
-    values["dir"] = Path(os.path.abspath(values["dir"] or default_diary(environment)))
+    values = {key.name: key.default for key in KEYS} | choices.values
+    sources = {key.name: DEFAULT for key in KEYS} | choices.sources
+    values["workspace"] = workspace
     values["budget"] = values["budget"] or values["host_budget"]
-    return Settings(**values, sources=sources, flags=flags, environment=environment)
+    settings = Settings(**values, sources=sources, flags=flags, environment=environment)
+    if sources["dir"] == DEFAULT:
+        return settings.with_usual_diary()
+    start = workspace if sources["dir"] == FILE_NAME else Path()
+    return settings._replace(dir=Path(os.path.abspath(start / settings.dir)))
 
 
-def _language_first(keys: Iterable[Key]) -> list[Key]:
-    return sorted(keys, key=lambda key: key.name != "language")
+def _offer_the_file(choices: _Choices, workspace: Path, data: bytes | None) -> None:
+    """Offer the values of the workspace's `inner-life.toml`, or of `data` in its place."""
+    path = any_case(workspace, FILE_NAME)
+    if data is None and os.path.lexists(path):
+        data = Workspace(workspace, choices.values.get("follow_links", False)).read_bytes(path, MIB)
+    table = _parse_file(data, is_language_known="language" in choices.values) if data else {}
+    for name in sorted(table, key=lambda name: name.lower() != "language"):
+        choices.offer(_key_in_file(name, table), table[name], FILE_NAME)
+
+    if "workspace" in choices.sources:
+        return
+    # A workspace that the user didn't name may be a stranger's checkout.
+    for name in ("dir", "persona_subdir"):
+        if choices.sources.get(name) == FILE_NAME and not is_within(workspace / choices.values[name], workspace):
+            reason = tr(
+                "{name} in inner-life.toml points outside the workspace. To allow that, pass --workspace.", name=name
+            )
+            raise Refusal(reason, kind="forbidden")
 
 
 def _read(key: Key, value: Any, source: str) -> Any:
@@ -191,14 +231,19 @@ def _parse_file(data: bytes, *, is_language_known: bool) -> dict[str, Any]:
         if isinstance(error, UnicodeDecodeError):
             raise Refusal(sentence(Problem("not_utf8", file=FILE_NAME)), kind="broken") from None
         hint = tr("Put a path with backslashes in 'single quotes'.") if b"\\" in data else ""
-        raise Refusal(run_on(tr("inner-life.toml is not valid TOML: {cause}.", cause=cause_of(error)), hint)) from None
+        reason = tr("inner-life.toml is not valid TOML: {cause}.", cause=cause_of(error))
+        raise Refusal(run_on(reason, hint), kind="broken") from None
+
+
+def _plain(name: str) -> str:
+    """Return a key's name such that `maxBytes`, `max_bytes` and `max-bytes` are equal."""
+    return name.lower().replace("_", "").replace("-", "")
 
 
 def _key_in_file(name: str, table: Mapping[str, Any]) -> Key:
-    def plain(spelling: str) -> str:
-        return spelling.lower().replace("_", "").replace("-", "")
-
-    if not (key := next((key for key in KEYS if plain(key.name) == plain(name)), None)):
+    """Return the key that `name` spells, or refuse if the file may not set it."""
+    key = next((key for key in KEYS if _plain(key.name) == _plain(name)), None)
+    if key is None:
         known = listed(key.name for key in KEYS if key.in_file)
         raise Refusal(
             tr('inner-life.toml has the unknown key "{name}". It takes: {known}.', name=one_line(name, 40), known=known)
@@ -206,6 +251,6 @@ def _key_in_file(name: str, table: Mapping[str, Any]) -> Key:
     if not key.in_file:
         instead = key.variable if key.secret else tr("{flag} or {variable}", flag=key.flag, variable=key.variable)
         raise Refusal(tr("{name} can't be set in inner-life.toml. Use {instead}.", name=key.name, instead=instead))
-    if any(plain(other) == plain(name) and value != table[name] for other, value in table.items()):
+    if any(_plain(other) == _plain(name) and value != table[name] for other, value in table.items()):
         raise Refusal(tr("inner-life.toml sets {name} twice, in two spellings. Keep one.", name=key.name))
     return key

@@ -10,7 +10,7 @@ from inner_life.storage.clock import Clock
 from inner_life.storage.diary.days import DatedEntry, Days, Page
 from inner_life.storage.diary.layout import SALT_NAME, Layout
 from inner_life.storage.diary.writer import DiaryWriter, Receipt
-from inner_life.storage.files.workspace import OwnedFiles, Workspace, is_within
+from inner_life.storage.files.workspace import OwnedFiles, Workspace, is_within, names_in
 from inner_life.storage.lazy import made_once
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Problem, Refusal, cause_of
@@ -69,6 +69,13 @@ class Diary:
             return self._layout.has_page(day)
         except (OSError, Refusal):
             return None
+
+    def looks_written(self) -> bool:
+        """Return whether the folder holds more than caches and records, without looking through it."""
+        try:
+            return any(not name.startswith(".") for name in names_in(self.root))
+        except OSError:
+            return False
 
     def has_salt(self) -> bool:
         """Return whether there is a salt that can be read. `check` reports one that can't."""

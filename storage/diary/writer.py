@@ -35,16 +35,6 @@ class Receipt(NamedTuple):
     day: date
     entries: list[Entry]
 
-    @property
-    def entry(self) -> Entry:
-        """The first entry."""
-        return self.entries[0]
-
-    @property
-    def truncated(self) -> bool:
-        """Whether the first entry holds only the start of the text."""
-        return len(self.entries) > 1
-
 
 class _Tally(NamedTuple):
     """How many entries a day had when its files had these sizes."""

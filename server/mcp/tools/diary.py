@@ -1,96 +1,149 @@
 """Toolset `diary`."""
 
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
+from typing import NamedTuple, TypeVar
 
 from inner_life.schemas import diary as models
-from inner_life.schemas.base import Arguments
+from inner_life.schemas.base import Arguments, Record
 from inner_life.server.caller import Caller
+from inner_life.server.default_diary import notice_for_model
 from inner_life.server.language import phrase, tr
 from inner_life.server.language.dates import iso
 from inner_life.server.language.problems import first_sentences
-from inner_life.server.mcp.tools.tool import Tool
-from inner_life.storage.diary.format import render_day, summary
+from inner_life.server.mcp.tools.tool import Tool, size_of
+from inner_life.server.operations import diary
+from inner_life.server.paging import Cursor, Portion, largest_portion
+from inner_life.storage.diary.days import Page
+from inner_life.storage.diary.format import render_entry, render_title, summary
 from inner_life.storage.diary.writer import Receipt
-from inner_life.storage.search import engine
+from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search.documents import Scope
+from inner_life.storage.search.engine import Found
 from inner_life.storage.search.query import Query
-from inner_life.storage.text import byte_size, encodable
+from inner_life.storage.text import byte_size, encodable, first_bytes
+
+R = TypeVar("R", bound=Record)
 
 _EXPORT_BYTES = 256 * 1024
+_SMALLEST_BUDGET_WITH_HINTS = 400
 
 
-def _receipt(receipt: Receipt) -> models.Receipt:
-    entry = receipt.entry
-    return models.Receipt(
-        date=iso(receipt.day),
-        kind=entry.kind,
-        mood=entry.mood,
-        tags=list(entry.tags),
-        bytes=byte_size(entry.text),
-        chars=len(entry.text),
-        truncated=receipt.truncated,
-    )
+class _ExportedEntry(NamedTuple):
+    page: Page
+    number: int
+    """Among the exported entries of its day, from 0."""
+    markdown: str
+    """The first of a day has the day's title before it."""
 
 
 def _write(caller: Caller, given: models.Write) -> models.Receipt:
-    return _receipt(caller.character.diary.write(given.text, kind=given.kind, mood=given.mood, tags=given.tags))
+    return _receipt(diary.write_entry(caller, given.text, kind=given.kind, mood=given.mood, tags=given.tags))
 
 
 def _amend(caller: Caller, given: models.Amend) -> models.Receipt:
     day = caller.character.clock.parse_day(given.date)
-    return _receipt(caller.character.diary.amend(day, given.text, given.reason, mark=tr("〔correction〕")))
+    return _receipt(diary.amend_day(caller, day, given.text, given.reason))
+
+
+def _receipt(receipt: Receipt) -> models.Receipt:
+    first, count = receipt.entries[0], len(receipt.entries)
+    hint = tr(
+        "Nothing was lost: the text was too long for one entry, so it is saved as {count}. Don't write it again.",
+        count=count,
+    )
+    return models.Receipt(
+        date=iso(receipt.day),
+        kind=first.kind,
+        mood=first.mood,
+        tags=list(first.tags),
+        bytes=byte_size(first.text),
+        chars=len(first.text),
+        truncated=count > 1,
+        entries=count,
+        hint=hint if count > 1 else "",
+    )
 
 
 def _read(caller: Caller, given: models.Read) -> models.Page:
     day = caller.character.clock.parse_day(given.date)
-    page = caller.character.diary.page(day)
-    matching = [entry for entry in (page.entries if page else ()) if given.kind in (None, entry.kind)]
-    entries = [models.Entry(**entry._asdict()) for entry in matching[-given.limit :]]
-    return models.Page(
-        date=iso(day),
-        count=len(entries),
-        total=len(matching),
-        entries=entries,
-        empty=not page,
-        problems=first_sentences([page.problem] if page and page.problem else caller.character.diary.unlisted()),
-    )
+    page = diary.read_day(caller, day)
+    entries = [entry for entry in page.entries if given.kind in (None, entry.kind)] if page else []
+    faults = [page.problem] if page and page.problem else caller.character.diary.unlisted()
+    problems = _problems(caller, faults, found=bool(page))
+    first_wanted = max(len(entries) - given.limit, 0) if given.limit else 0
+    start = _cursor(given.cursor) if given.cursor else Cursor(first_wanted)
+
+    def result(portion: Portion) -> models.Page:
+        shown = [entries[number]._replace(text=text) for number, text in portion.texts.items()]
+        return models.Page(
+            date=iso(day),
+            count=len(shown),
+            total=len(entries),
+            next=str(portion.next or ""),
+            hint=_how_to_go_on(portion),
+            entries=[models.ShownEntry(**entry._asdict()) for entry in shown],
+            empty=not page,
+            problems=problems,
+        )
+
+    return _within_budget(caller, [entry.text for entry in entries], start, result)
 
 
 def _recent(caller: Caller, given: models.Recent) -> models.Headings:
-    since = date.fromordinal(max(caller.character.clock.today().toordinal() - max(given.days - 1, 0), 1))
-    found = caller.character.diary.recent(since, given.kind, given.limit, caller.progress)
-    entries = [models.Heading.model_validate(summary(day, entry)) for day, entry in found]
-    return models.Headings(
-        count=len(entries), entries=entries, problems=first_sentences(caller.character.diary.problems())
-    )
+    found = diary.recent_entries(caller, given.days, given.kind, given.limit)
+    headings = [models.Heading.model_validate(summary(day, entry)) for day, entry in found]
+    problems = _problems(caller, caller.character.diary.problems(), found=bool(found))
+
+    def result(portion: Portion) -> models.Headings:
+        shown = [headings[number].model_copy(update={"head": text}) for number, text in portion.texts.items()]
+        return models.Headings(
+            count=len(shown),
+            next=str(portion.next or ""),
+            hint=_how_to_go_on(portion),
+            entries=shown,
+            problems=problems,
+        )
+
+    return _within_budget(caller, [heading.head for heading in headings], _cursor(given.cursor), result)
 
 
 def _find(caller: Caller, given: models.Find) -> models.Place:
     day = caller.character.clock.parse_day(given.date)
-    path, exists = caller.character.diary.locate(day)
+    location = diary.locate_day(caller, day)
     return models.Place(
         date=iso(day),
-        exists=exists,
-        path=encodable(path),
+        exists=location.exists,
+        path=encodable(location.path),
         hint=tr("This place is yours. Whether to tell anyone is up to you."),
     )
 
 
 def _search(caller: Caller, given: models.Search) -> models.Hits:
-    scope = Scope(*caller.character.clock.parse_range(given.first, given.last), kind=given.kind)
-    query = Query(given.query, caller.character.clock.today(), given.also)
-    found = engine.search([caller.character.diary.index], query, scope, given.limit, caller.progress)
-    hits = [models.Hit(date=iso(hit.day), at=hit.at, kind=hit.kind, snippet=hit.snippet) for hit in found.hits]
-    return models.Hits(
-        query=given.query,
-        count=len(hits),
-        hits=hits,
-        hint=_hint(query, found),
-        problems=first_sentences(caller.character.diary.problems()),
-    )
+    clock, budget = caller.character.clock, caller.character.settings.budget
+    scope = Scope(*clock.parse_range(given.first, given.last), kind=given.kind)
+    query = Query(given.query, clock.waking_day(), given.also)
+    found = diary.search_diary(caller, query, scope, given.limit)
+    problems = _problems(caller, caller.character.diary.problems(), found=bool(found.hits))
+
+    def result(portion: Portion) -> models.Hits:
+        hits = []
+        for number, snippet in portion.texts.items():
+            hit = found.hits[number]
+            hits.append(models.Hit(date=iso(hit.day), at=hit.at, kind=hit.kind, snippet=snippet))
+        return models.Hits(
+            query=first_bytes(given.query, budget // 8) if budget else given.query,  # Leaves room for the hits.
+            count=len(hits),
+            next=str(portion.next or ""),
+            hits=hits,
+            hint=_how_to_go_on(portion) or _search_hint(query, found),
+            problems=problems,
+        )
+
+    return _within_budget(caller, [hit.snippet for hit in found.hits], _cursor(given.cursor), result)
 
 
-def _hint(query: Query, found: engine.Found) -> str:
+def _search_hint(query: Query, found: Found) -> str:
     if found.unlisted:
         return tr(
             "That time holds more. `inner_export` gives it all, with `from` {first} and `to` {last}.",
@@ -105,32 +158,55 @@ def _hint(query: Query, found: engine.Found) -> str:
 
 
 def _export(caller: Caller, given: models.Export) -> models.Exported:
-    first, last = caller.character.clock.parse_range(given.first, given.last)
-    rendered: dict[date, str] = {}
-    count, size, resume, problems = 0, 0, None, []
-    for page in caller.character.diary.pages(first, last):
-        if not (entries := [entry for entry in page.entries if given.kind in (None, entry.kind)]):
-            continue
-        if size > _EXPORT_BYTES:
-            resume = iso(page.day)
-            break
-        rendered[page.day] = render_day(page.day, entries)
-        count += len(entries)
-        size += byte_size(rendered[page.day])
-        problems += [page.problem] if page.problem else []
-    return models.Exported(
-        first=iso(first or min(rendered, default=None)),
-        last=iso(last or max(rendered, default=None)),
-        days=len(rendered),
-        count=count,
-        problems=first_sentences(caller.character.diary.unlisted() + problems),
-        next=resume,
-        markdown="".join(rendered.values()).removesuffix("\n"),
-    )
+    # `from` is a date, or the `next` of a result that ended inside a day: `2026-10-14+3`.
+    first_day, _, cursor = given.first.partition("+")
+    if not Cursor.parse(cursor):
+        first_day, cursor = given.first, ""
+    first, last = caller.character.clock.parse_range(first_day, given.last)
+    entries, following_day = _entries_to_export(diary.read_days(caller, first, last), given.kind)
+    unlisted = caller.character.diary.unlisted()
+
+    def result(portion: Portion) -> models.Exported:
+        pages = {entries[number].page.day: entries[number].page for number in portion.texts}
+        faults = [page.problem for page in pages.values() if page.problem]
+        markdown = "".join(portion.texts.values())
+        resume = iso(following_day) or None
+        if portion.next:
+            following = entries[portion.next.item]
+            place = Cursor(following.number, portion.next.character)
+            resume = iso(following.page.day) + ("" if place == Cursor() else f"+{place}")
+        is_cut_inside_an_entry = portion.next and portion.next.character
+        return models.Exported(
+            first=iso(first or min(pages, default=None)),
+            last=iso(last or max(pages, default=None)),
+            days=len(pages),
+            count=len(portion.texts),
+            problems=_problems(caller, unlisted + faults, found=bool(entries)),
+            hint=tr("More follows. Call again with `next` as `from`.") if resume else "",
+            next=resume,
+            markdown=markdown if is_cut_inside_an_entry else markdown.removesuffix("\n"),
+        )
+
+    return _within_budget(caller, [entry.markdown for entry in entries], _cursor(cursor), result)
+
+
+def _entries_to_export(pages: Iterable[Page], kind: str | None) -> tuple[list[_ExportedEntry], date | None]:
+    """Return the entries of as many whole days as one result may hold, and the day that follows them, if any."""
+    exported: list[_ExportedEntry] = []
+    size = 0
+    for page in pages:
+        entries = [entry for entry in page.entries if kind in (None, entry.kind)]
+        if entries and size > _EXPORT_BYTES:
+            return exported, page.day
+        for number, entry in enumerate(entries):
+            markdown = ("" if number else render_title(page.day)) + render_entry(entry)
+            exported.append(_ExportedEntry(page, number, markdown))
+            size += byte_size(markdown)
+    return exported, None
 
 
 def _stats(caller: Caller, _: Arguments) -> models.Stats:
-    by_kind, calendar = caller.character.diary.stats(caller.progress)
+    by_kind, calendar = diary.count_diary(caller)
     return models.Stats(
         entries=sum(by_kind.values()),
         days=calendar.days,
@@ -139,8 +215,36 @@ def _stats(caller: Caller, _: Arguments) -> models.Stats:
         last=iso(calendar.last),
         by_kind=by_kind,
         wrote_today=calendar.wrote_today,
-        problems=first_sentences(caller.character.diary.problems()),
+        problems=_problems(caller, caller.character.diary.problems(), found=bool(calendar.days)),
     )
+
+
+def _within_budget(caller: Caller, texts: Sequence[str], start: Cursor, result: Callable[[Portion], R]) -> R:
+    """Return the result for the texts from `start` on: all of them, unless a budget is set."""
+    budget = caller.character.settings.budget
+
+    def lean_result(portion: Portion) -> R:
+        has_no_room = budget and budget < _SMALLEST_BUDGET_WITH_HINTS
+        return result(portion).model_copy(update={"hint": ""}) if has_no_room else result(portion)
+
+    return lean_result(largest_portion(texts, start, lambda each: not budget or size_of(lean_result(each)) <= budget))
+
+
+def _cursor(text: str) -> Cursor:
+    cursor = Cursor.parse(text or "0")
+    if cursor is None:
+        raise Refusal(tr("cursor: give the `next` of the last result, or leave it out."))
+    return cursor
+
+
+def _how_to_go_on(portion: Portion) -> str:
+    return tr("More follows. Make the same call with `next` as `cursor`.") if portion.next else ""
+
+
+def _problems(caller: Caller, faults: list[Problem], *, found: bool) -> list[str]:
+    """Return the faults as sentences. If nothing was `found`, say too where older entries may be."""
+    notice = "" if found else notice_for_model(caller.character.settings, has_found_nothing=True)
+    return first_sentences(faults) + ([notice] if notice else [])
 
 
 TOOLS = (
