@@ -11,9 +11,11 @@ from rich.cells import cell_len
 
 from inner_life.server.character import Character
 from inner_life.server.default_diary import notices_for_owner, settle_diary
+from inner_life.server.keeping import note_as_owners
 from inner_life.server.language import speak, tr
 from inner_life.server.roles import may
 from inner_life.server.settings import Settings, load_settings
+from inner_life.server.settings.repositories import as_started_in
 from inner_life.storage.files.workspace import any_case, is_within
 from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.problems import Refusal
@@ -21,12 +23,14 @@ from inner_life.storage.search.documents import Progress
 
 
 def command_settings(arguments: Namespace, *, must_exist: bool = True) -> Settings:
-    """Load the settings for a command, settle whose diary is whose, and speak their language from here on."""
+    """Load the settings for a command, record what running it says of the folder, and speak their language."""
     settings = load_settings(vars(arguments), must_exist=must_exist)
     speak(settings.language)
-    if getattr(arguments, "dry_run", False) or not must_exist:
-        return settings
-    return settle_diary(settings)
+    if must_exist and not getattr(arguments, "dry_run", False):
+        settings = settle_diary(settings)
+        if settings.named:
+            note_as_owners(settings)
+    return as_started_in(settings, Path.cwd()) if settings.guest_in_repositories else settings
 
 
 def padded(text: str, width: int) -> str:

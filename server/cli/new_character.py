@@ -7,6 +7,7 @@ import tomlkit
 
 from inner_life.server.character import Character
 from inner_life.server.hosts.launch import shell_line
+from inner_life.server.keeping import keeps_conversations, note_as_owners
 from inner_life.server.language import speak, spoken, tr
 from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, load_settings
 from inner_life.server.settings.keys import KEYS, TOOLSETS
@@ -36,7 +37,7 @@ def settings_path(settings: Settings) -> Path:
 def settings_text(character: Character) -> str:
     """Return a new character's `inner-life.toml`. It keeps the flags that were given."""
     settings = character.settings
-    values: dict[str, object] = {"dir": ".diary", "toolsets": ",".join(TOOLSETS)}
+    values: dict[str, object] = {"dir": ".diary", "toolsets": ",".join(TOOLSETS), "keep_conversations": True}
     if settings.diaries.owned_by(settings.workspace):  # A new `dir` would leave its entries behind.
         del values["dir"]
     if zone := character.clock.zone_name():
@@ -53,10 +54,17 @@ def settings_text(character: Character) -> str:
 
 
 def print_what_to_know(settings: Settings) -> None:
-    """Say where the saved settings differ from what the user may expect."""
+    """Record the new character as the user's own, and say what its saved settings do that they may not expect."""
     saved = load_settings({"workspace": str(settings.workspace)}, environment=settings.environment)
     if saved.language != settings.language:
         print("\n" + tr('To keep this language, set language = "{code}" in inner-life.toml.', code=settings.language))
+    note_as_owners(saved)
+    if keeps_conversations(Character(saved)):
+        where = tr(
+            "What you and the character say will be kept, as plain text, in its memory/conversations folder. "
+            "To stop that, set keep_conversations = false in inner-life.toml."
+        )
+        print("\n" + where)
     default = settings.diaries.default
     if saved.dir != default and not owner_of(default) and names_in(default):
         print("\n" + tr("There is already a diary in {folder}. This character has a separate one.", folder=default))

@@ -100,17 +100,6 @@ def copies_in(folder: Path, names: Iterable[str]) -> dict[str, str]:
     return copies
 
 
-def copies_among(names: Iterable[str]) -> dict[str, str]:
-    """Return each copy among a folder's `names`, going by the names alone."""
-    names = list(names)
-    present = {name.lower() for name in names}
-    return {
-        name: original
-        for name in names
-        if (original := original_name(name)) and (original.lower() in present or _without_marks(name, _CONFLICT_MARKS))
-    }
-
-
 def _say_much_the_same(one: Path, other: Path) -> bool:
     """Return whether at least half of the shorter file's lines stand in the longer one."""
     try:

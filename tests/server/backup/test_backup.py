@@ -19,7 +19,7 @@ from support import UNPRIVILEGED, Home, connected, contents, needs_links, needs_
 
 @pytest.fixture
 def backup(home, tmp_path):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     home.put("inner-life.toml", "window_hours = 48")
     home.put("openclaw/SOUL.md", "灵魂")
     with connected(home.server()) as client:
@@ -34,7 +34,7 @@ def backup(home, tmp_path):
 
 @pytest.fixture
 def new(tmp_path, exits):
-    return Home(tmp_path / "new", exits).use_real_time()
+    return Home(tmp_path / "new", exits)
 
 
 def test_a_restored_character_has_the_same_bytes_and_answers_and_goes_on(home, backup, new):

@@ -54,7 +54,7 @@ def test_a_correction_from_a_later_day_comes_last_and_one_from_the_same_day_keep
 @pytest.mark.parametrize("index", ["kept", "deleted", "ruined"])
 @pytest.mark.parametrize("salt", [None, "another"])
 def test_the_briefing_knows_of_todays_page_under_any_salt(home, salt, index):
-    client = home.use_real_time().open()
+    client = home.open()
     home.put("openclaw/SOUL.md", "Wren")
     home.put_entries("2020-01-01", "old")
     client.call("inner_amend", text="x", date="2020-01-01")
