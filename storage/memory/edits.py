@@ -102,11 +102,15 @@ class Edit:
     def remove(self, *notes: Note) -> None:
         """Take these notes out. Whatever stood under them stays."""
         self.loses_words = True
-        parents = {context.span for note in self.notes() for context in note.above}
-        blocks_left = _count_blocks(self.text) - sum(note.span not in parents for note in notes)
-        text = self._without(notes, parents, leave_blank_lines=False)
-        if _count_blocks(text) < blocks_left:  # Their neighbours would run together.
-            text = self._without(notes, parents, leave_blank_lines=True)
+        gone = {note.span for note in notes}
+        # Something must keep a parent's place, or its items would be said of the note before it.
+        parents = gone & {context.span for note in self.notes() for context in note.above}
+        staying = {block.text for block in blocks(self.text) if block.span not in gone}
+        # Take the whole lines if we can. If their neighbours would run together, leave a blank line, or else `███`.
+        for blanked, leave_blank_lines in ((parents, False), (parents, True), (gone, True)):
+            text = self._without(notes, blanked, leave_blank_lines=leave_blank_lines)
+            if staying <= {block.text for block in blocks(text)}:
+                break
         self.text = text
 
     def swallowed(self) -> Refusal:
@@ -157,14 +161,15 @@ class Edit:
     def _rewrite(self, span: Span, markdown: str) -> None:
         self.text = self.text[: span.start] + markdown.replace("\n", self._line_end) + self.text[span.end :]
 
-    def _without(self, notes: Iterable[Note], parents: set[Span], *, leave_blank_lines: bool) -> str:
+    def _without(self, notes: Iterable[Note], blanked: set[Span], *, leave_blank_lines: bool) -> str:
+        """Return the text without these notes. `███` keeps the place of those that are `blanked`."""
         pieces = []
         end = 0
         for note in sorted(notes, key=lambda note: note.span):
             pieces.append(self.text[end : note.span.start])
             end = note.span.end
-            if note.span in parents:  # Something must keep its place, or its items would be said of the note before.
-                blank = BLANK if note.bullet or note.is_heading else f"{BLANK}:"
+            if note.span in blanked:
+                blank = f"{BLANK}:" if not note.bullet and note.text.endswith((":", "：", "**")) else BLANK
                 pieces.append(self._forms(note, blank, Marks(pinned=note.marks.pinned))[0])
             elif not leave_blank_lines:
                 end += len("\r\n" if self.text.startswith("\r\n", end) else "\n")
@@ -184,7 +189,3 @@ class Edit:
         else:
             closest = indent + with_marks(escaped(text), marks)
         return [closest, item, f"\n{item}\n"]
-
-
-def _count_blocks(markdown: str) -> int:
-    return sum(1 for _ in blocks(markdown))

@@ -112,10 +112,13 @@ def split_marks(text: str, given: Marks = NO_MARKS) -> tuple[str, Marks]:
     A mark may stand anywhere in the text. Whatever else stands in its bracket stays, and so does a mark whose place
     is taken by a given or a later one: nothing that was typed is lost.
     """
+    brackets = _brackets_in(text)[-_MOST_BRACKETS:]
+    if not brackets:
+        return text, given
     found = _Found(given)
     rest = ""  # What has been read already, and stays.
     end = len(text)  # Of what is still to be read.
-    for bracket in reversed(_brackets_in(text)[-_MOST_BRACKETS:]):
+    for bracket in reversed(brackets):
         pieces = read_pieces(bracket["inside"])
         after = text[bracket.end() : end] + rest
         if not bracket["closer"]:  # It holds another bracket, or was never closed, so it can't be cut out cleanly.
