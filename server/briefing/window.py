@@ -7,7 +7,7 @@ from inner_life.storage.life.window import Window
 
 def visible_window(caller: Caller) -> Window:
     character = caller.character
-    window = character.life.window(character.settings.window_hours)
+    window = character.life.window(character.settings.window_hours).hiding(character.memory.withheld().holds)
     if not caller.may("see problems"):
         window = window._replace(problems=[])
     if not caller.may("see reactions"):

@@ -295,7 +295,7 @@ def test_nothing_is_erased_or_renamed_through_a_link_that_leaves(home):
     assert contents(outside.parent) == {"ann.md": b"- Ann\n"}
 
 
-@pytest.mark.parametrize("tool", ["world_brief"])
+@pytest.mark.parametrize("tool", ["world_brief", "wake_up", "life_context"])
 def test_what_persona_forget_withheld_stays_so_when_a_word_of_it_is_blanked(home, tool):
     home.happen("a", react={"action": "Ask about the biopsy at the Harlow clinic, with Ann", "feeling": "CALM"})
     client = home.open()
