@@ -4,10 +4,10 @@ A conversation's first delivery is its briefing, and later ones are its news. Bo
 told what the conversation has heard of it, and drafts the rest. For a briefing, that is everything.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache, partial
 
-from inner_life.server.briefing.layout import Delivery, lay_out
+from inner_life.server.briefing.layout import Delivery, lay_out, room_left
 from inner_life.server.briefing.part import Draft, Part, Shown
 from inner_life.server.briefing.parts import PARTS
 from inner_life.server.briefing.request import BriefingRequest
@@ -20,6 +20,8 @@ from inner_life.storage.state.deliveries import Heard
 _GIVEN = "given"
 """A key of `Heard` that is no part: it lists the notes and events that any part has shown."""
 _MOST_GIVEN = 6000
+_WORTH_FILLING = 200
+"""Bytes of spare room."""
 
 
 class _PartFailed(Exception):
@@ -69,25 +71,48 @@ def _is_wanted(part: Part, request: BriefingRequest) -> bool:
 
 
 def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, even_if_bare: bool) -> Delivery:
-    """Draft the parts in two rounds, and lay them out in their own order."""
-    first_request = request._replace(given=lambda: set(_given_keys(heard, [])))
-    first = _draft_each([part for part in parts if not part.drafts_last], first_request, heard)
+    """Draft the parts in three rounds, and lay them out in their own order."""
+    first_parts = [part for part in parts if not (part.drafts_last or part.fills_spare_room)]
+    last_parts = [part for part in parts if part.drafts_last]
+    fillers = [part for part in parts if part.fills_spare_room]
 
-    # The last parts report the first ones' problems, and avoid repeating what those will show. Finding that out takes
-    # a trial layout, so it is done only if one of them asks.
-    def given_with_the_first() -> set[str]:
-        trial = lay_out(_with_text(first), request.budget)
-        return set(_given_keys(heard, trial.shown.values()))
+    # First, the parts that stand alone.
+    first = _draft_each(first_parts, _knowing(request, heard, lambda: Delivery("", {})), heard)
 
+    # Then those that report the first ones' problems, or avoid repeating what those will show.
     problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
-    last_request = request._replace(given=cache(given_with_the_first), problems=problems)
-    last = _draft_each([part for part in parts if part.drafts_last], last_request, heard)
+    last_request = _knowing(request, heard, lambda: lay_out(_in_order(parts, first), request.budget))
+    last = _draft_each(last_parts, last_request._replace(problems=problems), heard)
+    drafts = _in_order(parts, first | last)
+    without_filler = lay_out(drafts, request.budget)
 
-    drafted = _with_text(first | last)
-    in_order = {part: drafted[part] for part in parts if part in drafted}
-    if not even_if_bare and not any(draft.speaks_alone for draft in in_order.values()):
-        return Delivery("", {})
-    return lay_out(in_order, request.budget)
+    # Then the one that fills the room that is left.
+    filler = _draft_each(fillers, _knowing(request, heard, lambda: without_filler), heard)
+    room = room_left(without_filler, request.budget)
+    delivery = without_filler
+    if filler and room >= _WORTH_FILLING:
+        fixed = {part: _fixed(draft, without_filler.shown[part.name]) for part, draft in drafts.items()}
+        fixed |= {part: _fixed(draft, draft.render(room)) for part, draft in filler.items()}
+        drafts = _in_order(parts, fixed)
+        delivery = lay_out(drafts, request.budget)
+
+    if even_if_bare or any(draft.speaks_alone for draft in drafts.values()):
+        return delivery
+    # Nothing is sent, but a part with no text has still brought its digests up to date.
+    return Delivery("", {name: shown for name, shown in delivery.shown.items() if not shown.text})
+
+
+def _knowing(request: BriefingRequest, heard: Heard, so_far: Callable[[], Delivery]) -> BriefingRequest:
+    """Return the request, with `given` covering earlier turns and the delivery `so_far`.
+
+    Laying that out takes time, so it is done only if a part asks.
+    """
+    return request._replace(given=cache(lambda: set(_given_keys(heard, so_far().shown.values()))))
+
+
+def _fixed(draft: Draft, shown: Shown) -> Draft:
+    """Return a draft that always renders as `shown`, so that laying it out again changes nothing."""
+    return draft._replace(render=lambda room: shown)
 
 
 def _draft_each(parts: list[Part], request: BriefingRequest, heard: Heard) -> dict[Part, Draft]:
@@ -116,9 +141,9 @@ def _blaming(part: Part, draft: Draft) -> Draft:
     return draft._replace(render=render) if draft.has_text else draft
 
 
-def _with_text(drafts: dict[Part, Draft]) -> dict[Part, Draft]:
-    """Leave out the drafts that carry only problems."""
-    return {part: draft for part, draft in drafts.items() if draft.has_text}
+def _in_order(parts: list[Part], drafts: dict[Part, Draft]) -> dict[Part, Draft]:
+    """Return the drafts in the order of `parts`, without those that carry only problems."""
+    return {part: drafts[part] for part in parts if part in drafts and drafts[part].has_text}
 
 
 def _given_keys(heard: Heard, shown: Collection[Shown]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Shares a number of bytes fairly. Pure."""
+"""Shares a number of bytes fairly, and cuts texts to fit. Pure."""
 
 import re
 from bisect import bisect_right
@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from inner_life.server.language import tr
-from inner_life.storage.text import byte_size
+from inner_life.storage.text import byte_size, first_bytes
 
 UNLIMITED = 1 << 60
 _LONGEST_HEADING = 80
@@ -19,74 +19,96 @@ class Claim(NamedTuple):
     weight: int = 1
 
 
+class Cut(NamedTuple):
+    text: str
+    missing: range
+    """The places of the characters that were left out."""
+
+
 def share_out(room: int, claims: Mapping[K, Claim]) -> dict[K, int]:
-    """A claim below its fair share is met whole, and the rest divide what it leaves, by weight."""
+    """Return each claim's share. A modest claim is met whole, and the rest divide what it leaves, by weight."""
     shares: dict[K, int] = {}
-    room, weights = max(room, 0), sum(claim.weight for claim in claims.values())
-    for key, claim in sorted(claims.items(), key=lambda item: item[1].need / item[1].weight):
-        shares[key] = min(claim.need, room * claim.weight // weights)
+    room = max(room, 0)
+    weights = sum(claim.weight for claim in claims.values())
+    for key in sorted(claims, key=lambda key: claims[key].need / claims[key].weight):
+        need, weight = claims[key]
+        shares[key] = min(need, room * weight // weights)
         room -= shares[key]
-        weights -= claim.weight
+        weights -= weight
     return shares
 
 
 def latest_that_fit(items: Sequence[T], room: int, cost: Callable[[T], int]) -> list[T]:
-    """Chosen from the end, and given back in their order."""
+    """Return the items that fit, in their order, choosing from the end."""
     chosen = []
     for item in reversed(items):
-        if (size := cost(item)) <= room:
+        size = cost(item)
+        if size <= room:
             chosen.append(item)
             room -= size
     return chosen[::-1]
 
 
 def shrink_to(room: int, make: Callable[[int], T], cost: Callable[[T], int], most: int = 0) -> T:
-    """`make(size)` for the largest size, up to `most` or else `room`, whose cost is within `room`."""
-    if cost(made := make(most or room)) <= room:
-        return made
-    too_large = bisect_right(range(most or room), room, key=lambda size: cost(make(size)))
+    """Return `make(size)` for the largest size whose cost is within `room`. The size is at most `most`, or `room`."""
+    most = most or room
+    largest = make(most)
+    if cost(largest) <= room:
+        return largest
+    too_large = bisect_right(range(most), room, key=lambda size: cost(make(size)))
     return make(max(too_large - 1, 0))
 
 
 def cut_middle(text: str, most: int, how_to_read: Callable[[int], str]) -> str:
-    """At most `most` bytes: the start, a note on what is missing, and the end. The note is never left out.
+    """Return at most `most` bytes: the start, a note on what is missing, and the end. The note is never left out.
 
     `how_to_read` is given the place of the first missing character.
     """
-    data = text.encode()
-    if len(data) <= most:
-        return text
+    return find_cut(text, most, how_to_read).text
 
-    def note(missing: int, offset: int) -> str:
-        return "\n" + tr("[… {count:,} characters cut: {how} …]", count=missing, how=how_to_read(offset)) + "\n"
 
-    if len(data) <= (note_size := byte_size(note(len(text), len(text)))):
-        return text
-    room = max(most - note_size, 0)
-    start = data[: room * 2 // 3].decode(errors="ignore")
+def find_cut(text: str, most: int, how_to_read: Callable[[int], str]) -> Cut:
+    """Like `cut_middle`, but also say what is missing."""
+
+    def note(missing: range) -> str:
+        words = tr("[… {count:,} characters cut: {how} …]", count=len(missing), how=how_to_read(missing.start))
+        return f"\n{words}\n"
+
+    size = byte_size(text)
+    if size <= most:
+        return Cut(text, range(0))
+    longest_note = byte_size(note(range(len(text), 2 * len(text))))
+    if size <= longest_note:
+        return Cut(text, range(0))
+
+    room = max(most - longest_note, 0)
+    start = first_bytes(text, room * 2 // 3)
     room -= byte_size(start)
-    end = _last_bytes(data, room)
-    # Without the headings that were cut, the end would stand under the last one of the start, such as another day's.
-    reserved = 0
-    while byte_size(headings := _headings_over(text, len(start), len(text) - len(end))) > reserved and end:
-        reserved = byte_size(headings)
-        end = _last_bytes(data, room - reserved)
-    return start + note(len(text) - len(start) - len(end), len(start)) + (headings + end if end else "")
+    # The end gets back the headings that were cut. Or it would stand under the start's last one, such as another day's.
+    room_for_headings = 0
+    while True:
+        end = _last_bytes(text, room - room_for_headings)
+        missing = range(len(start), len(text) - len(end))
+        headings = _headings_over(text, missing) if end else ""
+        if byte_size(headings) <= room_for_headings:
+            return Cut(start + note(missing) + headings + end, missing)
+        room_for_headings = byte_size(headings)
 
 
-def _last_bytes(data: bytes, most: int) -> str:
-    return data[len(data) - max(most, 0) :].decode(errors="ignore")
+def _last_bytes(text: str, most: int) -> str:
+    return text.encode()[-most:].decode(errors="ignore") if most > 0 else ""
 
 
-def _headings_over(text: str, start: int, end: int) -> str:
-    """Those between `start` and `end` that still govern the text at `end`."""
-    if text.find("#", max(start - _LONGEST_HEADING, 0), end) < 0:
+def _headings_over(text: str, missing: range) -> str:
+    """Return the missing headings that still govern the text after them."""
+    if "#" not in text:
         return ""
     governing: dict[int, str] = {}
-    for match in re.finditer(r"(?m)^(#{1,6}) .*", text):
-        if match.start() >= end:
+    for heading in re.finditer(r"(?m)^(#{1,6}) .*", text):
+        if heading.start() >= missing.stop:
             break
-        if match.end() > start:
-            governing = {level: line for level, line in governing.items() if level < len(match[1])}
-            governing[len(match[1])] = match[0][:_LONGEST_HEADING] + "\n"
+        if heading.end() > missing.start:
+            level = len(heading[1])
+            governing = {outer: line for outer, line in governing.items() if outer < level}
+            governing[level] = heading[0][:_LONGEST_HEADING] + "\n"
     return "".join(governing.values())

@@ -34,7 +34,7 @@ def event_item(event: Event, clock: Clock) -> str:
 
 
 def shortened(event: Event, most: int, how_to_read: Callable[[int], str] = in_the_window) -> Event:
-    """With about `most` bytes of text, taken from its longest fields."""
+    """Return the event with about `most` bytes of text, taken from its longest fields."""
     plain = {name: getattr(event, name) for name in ("id", "title", "description", "type", "location", "impact")}
     texts = {**plain, "actors": ", ".join(event.actors), "follows": ", ".join(event.follows), **event.react}
     claims = {name: Claim(byte_size(text)) for name, text in texts.items()}

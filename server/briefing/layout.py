@@ -9,6 +9,7 @@ from inner_life.server.language import tr
 from inner_life.storage.text import byte_size, first_bytes
 
 _GAP = "\n\n"
+_OVERDUE_FACTOR = 8
 
 
 class Delivery(NamedTuple):
@@ -18,40 +19,52 @@ class Delivery(NamedTuple):
 
 
 def lay_out(drafts: Mapping[Part, Draft], budget: int) -> Delivery:
+    """Return the drafts as one text, in their order, within `budget` bytes."""
     whole = {part: draft.render(budget) for part, draft in drafts.items()}
-    if byte_size(text := _joined(drafts, whole)) <= budget:
+    text = _joined(drafts, whole)
+    if byte_size(text) <= budget:
         return Delivery(text, {part.name: shown for part, shown in whole.items()})
+
     cut = _shared_out(drafts, whole, budget)
     text = _joined(drafts, cut)
     if byte_size(text) > budget:  # It is too small even for the notes of its cuts.
         notice = "\n" + tr("[… cut: the budget is too small. Use persona_read and life_context …]")
         text = first_bytes(text, budget - byte_size(notice)) + notice
-    # Items can wait for the next delivery. A text would only be cut again.
-    return Delivery(
-        text, {part.name: shown for part, shown in cut.items() if not drafts[part].in_items or shown.text in text}
-    )
+    # Items that fell off the end don't count as heard, and come next time. A text would only be cut again.
+    arrived = {part.name: shown for part, shown in cut.items() if shown.text in text or not drafts[part].in_items}
+    return Delivery(text, arrived)
+
+
+def room_left(delivery: Delivery, budget: int) -> int:
+    """Return how many bytes one more part could take."""
+    return budget - byte_size(delivery.text) - len(_GAP)
 
 
 def _shared_out(drafts: Mapping[Part, Draft], whole: Mapping[Part, Shown], budget: int) -> dict[Part, Shown]:
-    """Each starts at its least, and grows by its share of the room that is left."""
+    """Start each part at its smallest, and let it grow by its share of the room that is left."""
     shown = {part: min(whole[part], draft.render(0), key=_size) for part, draft in drafts.items()}
     room = budget - byte_size(_joined(drafts, shown))
 
     def grow(part: Part, extra: int) -> int:
+        """Let the part take up to `extra` bytes more, and return how many it took."""
         before = _size(shown[part])
-        wanted = (
-            whole[part] if _size(whole[part]) <= before + extra else drafts[part].render(before + extra - len(_GAP))
-        )
-        if _size(wanted) <= before + extra:
-            shown[part] = wanted
+        allowed = before + extra
+        larger = whole[part] if _size(whole[part]) <= allowed else drafts[part].render(allowed - len(_GAP))
+        if _size(larger) <= allowed:
+            shown[part] = larger
         return _size(shown[part]) - before
 
-    claims = {part: Claim(_size(whole[part]) - _size(shown[part]), part.weight) for part in drafts}
-    in_items = sorted((part for part in drafts if drafts[part].in_items), key=lambda part: part.weight)
-    for part in (*in_items, *(part for part in drafts if part not in in_items)):
+    def weight(part: Part) -> int:
+        return part.weight * (_OVERDUE_FACTOR if drafts[part].is_overdue else 1)
+
+    # Lists go first, since they can seldom use a share to the byte. Texts then take up what the lists hand back.
+    lists = sorted((part for part in drafts if drafts[part].in_items), key=weight)
+    texts = [part for part in drafts if not drafts[part].in_items]
+    claims = {part: Claim(_size(whole[part]) - _size(shown[part]), weight(part)) for part in drafts}
+    for part in (*lists, *texts):
         room -= grow(part, share_out(room, claims)[part])
         del claims[part]
-    for part in reversed(in_items):
+    for part in reversed(lists):
         room -= grow(part, max(room, 0))
     return shown
 
@@ -61,8 +74,11 @@ def _size(shown: Shown) -> int:
 
 
 def _joined(drafts: Mapping[Part, Draft], shown: Mapping[Part, Shown]) -> str:
-    blocks, heading = [], ""
+    blocks = []
+    heading = ""
     for part, draft in drafts.items():
-        blocks += [draft.heading if draft.heading != heading else "", shown[part].text]
-        heading = draft.heading
-    return _GAP.join(filter(None, blocks))
+        if draft.heading != heading:
+            heading = draft.heading
+            blocks.append(heading)
+        blocks.append(shown[part].text)
+    return _GAP.join(block for block in blocks if block)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
+from typing import NamedTuple
 
 from inner_life.server.briefing.excerpt import Excerpter, notes_of
 from inner_life.server.briefing.part import Digests, Draft, Shown, short_digest
@@ -14,34 +15,66 @@ from inner_life.storage.memory.notes import Note, read_notes
 from inner_life.storage.persona.sections import MEMORY, Section
 from inner_life.storage.text import byte_size
 
-# Past this many, it is clearer to send the file again.
 _MOST_GONE = 5
+"""If more notes than this have gone, it is clearer to send the file again."""
+
+
+class _HeardNote(NamedTuple):
+    """What a conversation's digests keep of a note. They hold a list of these for each file."""
+
+    id: str
+    id_by_place: str
+    noted: str
+    """Its ISO date, if it has one."""
+
+    @classmethod
+    def of(cls, note: Note) -> "_HeardNote":
+        return cls(*note.ids(), str(note.marks.noted or ""))
+
+    @classmethod
+    def parse(cls, written: str) -> "_HeardNote":
+        ids, _, noted = written.partition("@")
+        id, _, id_by_place = ids.partition("/")
+        return cls(id, id_by_place, noted)
+
+    def __str__(self) -> str:
+        return f"{self.id}/{self.id_by_place}@{self.noted}"
+
+    @property
+    def key(self) -> str:
+        return self.id[:KEY_LENGTH]
+
+
+class _GoneNote(NamedTuple):
+    file: str
+    note: _HeardNote
 
 
 def room_for_pins(budget: int) -> int:
-    """The rest is what the other parts need to say that they were cut."""
+    """Return how much of one delivery the pins may take. The other parts need the rest, to say that they were cut."""
     return budget * 3 // 4
 
 
-def draft_notes(section: Section, whole: list[Sheet], request: BriefingRequest, heard: Digests) -> Draft | None:
-    """Its digests list each file's notes, as `id/id by its place@day`."""
-    digests = {"text": short_digest(joined(whole))}
-    digests |= {
-        short_digest(sheet.name): " ".join(
-            f"{'/'.join(note.ids())}@{note.marks.noted or ''}" for note in notes_of([sheet])
-        )
-        for sheet in whole
-    }
-    if heard and len(gone := _gone(whole, heard, request)) <= _MOST_GONE:
-        listed = " ".join(notes for name, notes in heard.items() if name != "text")
-        known = set(listed.replace("/", " ").replace("@", " ").split())
-        new = [note for note in notes_of(whole) if _is_new(note, known)]
-        return _news(section, whole, new, gone, request, digests) if new or gone else None
+def draft_notes(section: Section, sheets: list[Sheet], request: BriefingRequest, heard: Digests) -> Draft | None:
+    """Return the section whole, or only its changes if the conversation has had it."""
+    digests = {"text": short_digest(joined(sheets))}
+    for sheet in sheets:
+        digests[short_digest(sheet.name)] = " ".join(str(_HeardNote.of(note)) for note in notes_of([sheet]))
+    if heard:
+        gone = _gone_notes(sheets, heard, request)
+        if len(gone) <= _MOST_GONE:
+            new = _new_notes(sheets, heard)
+            return _changes(section, sheets, new, gone, request, digests) if new or gone else None
+    return _everything(section, sheets, request, digests, is_sent_again=bool(heard))
 
-    sheets = capped(request.character, whole)
+
+def _everything(
+    section: Section, sheets: list[Sheet], request: BriefingRequest, digests: Digests, *, is_sent_again: bool
+) -> Draft:
+    sheets = capped(request.character, sheets)
     text, notes = joined(sheets), notes_of(sheets)
     lead = section_heading(section, changed=request.is_news) + "\n\n"
-    if heard:
+    if is_sent_again:
         lead += tr("This takes the place of what you were given before.") + "\n\n"
     excerpter = _excerpter(section, text, notes, request)
 
@@ -54,46 +87,50 @@ def draft_notes(section: Section, whole: list[Sheet], request: BriefingRequest, 
     return Draft(render)
 
 
-def _is_new(note: Note, known: set[str]) -> bool:
-    alone, by_its_place = note.ids()
-    has_a_twin = note.id != alone
-    return by_its_place not in known and (has_a_twin or alone not in known)
+def _heard_notes(listing: str) -> list[_HeardNote]:
+    return [_HeardNote.parse(written) for written in listing.split()]
 
 
-def _gone(whole: list[Sheet], heard: Digests, request: BriefingRequest) -> list[tuple[Sheet, str]]:
-    """From the files that are still loaded. A note that has only moved, or got other digests, isn't gone."""
-    current = {note.key for sheet in whole for note in read_notes(sheet.text)}
-    earlier = ((sheet, each) for sheet in whole for each in heard.get(short_digest(sheet.name), "").split())
-    missing = [(sheet, each) for sheet, each in earlier if each[:KEY_LENGTH] not in current]
+def _new_notes(sheets: list[Sheet], heard: Digests) -> list[Note]:
+    earlier = [note for name, listing in heard.items() if name != "text" for note in _heard_notes(listing)]
+    known = {note.id for note in earlier} | {note.id_by_place for note in earlier}
+    new = []
+    for note in notes_of(sheets):
+        plain_id, id_by_place = note.ids()
+        has_a_twin = note.id != plain_id  # Then only its place tells it from the other.
+        if id_by_place not in known and (has_a_twin or plain_id not in known):
+            new.append(note)
+    return new
+
+
+def _gone_notes(sheets: list[Sheet], heard: Digests, request: BriefingRequest) -> list[_GoneNote]:
+    """Return what has left the files that are still loaded. A note that only moved, or got other marks, hasn't."""
+    current = {note.key for sheet in sheets for note in read_notes(sheet.text)}
+    missing = [
+        _GoneNote(sheet.name, note)
+        for sheet in sheets
+        for note in _heard_notes(heard.get(short_digest(sheet.name), ""))
+        if note.key not in current
+    ]
     moved = request.character.memory.keys_of_today() if missing else set()
-    return [(sheet, each) for sheet, each in missing if each[:KEY_LENGTH] not in moved]
+    return [gone for gone in missing if gone.note.key not in moved]
 
 
-def _news(
+def _changes(
     section: Section,
-    whole: list[Sheet],
+    sheets: list[Sheet],
     new: list[Note],
-    gone: list[tuple[Sheet, str]],
+    gone: list[_GoneNote],
     request: BriefingRequest,
     digests: Digests,
 ) -> Draft:
-    replaced = request.character.memory.lately_replaced() if gone else set()
-    # In `MEMORY.md`, a tool's note is marked with today's date.
-    typed_by_hand = {
-        str(note.marks.noted or "") for note in new if section == MEMORY and note.marks.noted != request.clock.today()
-    }
-    fates = [(sheet, each.partition("@")[2], each[:KEY_LENGTH] in replaced) for sheet, each in gone]
-    lines = [
-        what_became_of(sheet.name, noted, count, was_replaced=was_replaced, maybe_edited=noted in typed_by_hand)
-        for (sheet, noted, was_replaced), count in Counter(fates).items()
-    ]
-    if any(was_replaced for *_, was_replaced in fates):
-        lines.append(tr("Where a newer note differs from an older one, go by the newer."))
-    if not all(was_replaced for *_, was_replaced in fates) and request.character.has("memory"):
-        lines.append(tr("Before you bring up something from then, check that recall still finds its note."))
-    heading = section_heading(section, changed=True)
-    lead = "\n\n".join(filter(None, (heading, "\n".join(lines), tr("New:") + "\n\n" if new else "")))
-    excerpter = _excerpter(section, joined(whole), new, request)
+    blocks = [section_heading(section, changed=True)]
+    if gone:
+        blocks.append(_notice_of(gone, section, new, request))
+    if new:
+        blocks.append(tr("New:") + "\n\n")
+    lead = "\n\n".join(blocks)
+    excerpter = _excerpter(section, joined(sheets), new, request)
 
     def render(room: int) -> Shown:
         excerpt = excerpter().within(room - byte_size(lead), for_pins=0)
@@ -102,8 +139,25 @@ def _news(
     return Draft(render)
 
 
+def _notice_of(gone: list[_GoneNote], section: Section, new: list[Note], request: BriefingRequest) -> str:
+    replaced = request.character.memory.lately_replaced()
+    # A tool marks a note in MEMORY.md with today's date. One with another date may have been reworded by hand.
+    typed_by_hand = [note for note in new if section == MEMORY and note.marks.noted != request.clock.today()]
+    edited_days = {str(note.marks.noted or "") for note in typed_by_hand}
+    fates = Counter((file, note.noted, note.key in replaced) for file, note in gone)
+    lines = [
+        what_became_of(file, noted, count, was_replaced=was_replaced, maybe_edited=noted in edited_days)
+        for (file, noted, was_replaced), count in fates.items()
+    ]
+    if any(note.key in replaced for _, note in gone):
+        lines.append(tr("Where a newer note differs from an older one, go by the newer."))
+    if any(note.key not in replaced for _, note in gone) and request.character.has("memory"):
+        lines.append(tr("Before you bring up something from then, check that recall still finds its note."))
+    return "\n".join(lines)
+
+
 def what_became_of(file: str, noted: str, count: int, *, was_replaced: bool, maybe_edited: bool) -> str:
-    """Without their text, which is no longer ours to repeat."""
+    """Return a sentence on notes that have gone. It leaves out their text, which is no longer ours to repeat."""
     which = (
         tr_count("A note of {day}", "{count} notes of {day}", count, day=noted)
         if noted
@@ -132,6 +186,8 @@ def what_became_of(file: str, noted: str, count: int, *, was_replaced: bool, may
 
 
 def _excerpter(section: Section, text: str, notes: list[Note], request: BriefingRequest) -> Callable[[], Excerpter]:
+    """Return a function that makes the excerpter on first use, since most deliveries need no cut."""
+
     def left_out(count: int) -> str:
         tool = "recall" if request.character.has("memory") else f'persona_read(section="{section.key}")'
         return tr_count(

@@ -41,6 +41,8 @@ class Draft(NamedTuple):
     """Whether it shows whole items. It then hands back what it can't use of its share."""
     speaks_alone: bool = True
     """Whether it is worth a delivery. If not, a hook sends it only along with something else."""
+    is_overdue: bool = False
+    """Whether it is a pin, or the rest of the persona, which go before other things when not everything fits."""
     problems: tuple[Problem | str, ...] = ()
     """What the part couldn't read. The last part of the briefing reports them."""
 
@@ -60,6 +62,8 @@ class Part(NamedTuple):
     half: Half | None = "life"
     drafts_last: bool = False
     """Whether it depends on what the other parts found or showed."""
+    fills_spare_room: bool = False
+    """Whether it gets only what all the other parts leave of the budget."""
 
 
 def short_digest(text: str) -> str:

@@ -12,16 +12,12 @@ _FENCE = r"\s*+(`{3,}+(?!.*`)|~{3,}+)(.*)"
 
 
 def as_text(text: str) -> str:
-    """With Markdown's backslash before whatever would open a block of its own."""
-    if not any(sign in text for sign in "#=-`~<"):
-        return text
+    """Return the text with Markdown's backslash before whatever would open a block of its own."""
     return re.sub(rf"{_LINE_START}([ \t]*+){_STRUCTURE}", r"\1\\", text, flags=re.MULTILINE)
 
 
 def as_subsection(text: str) -> str:
-    """For a text whose layout a model may be meant to copy. It keeps what stays within it, under a heading of ours."""
-    if not any(sign in text for sign in "#=`~<"):
-        return text
+    """Return the text, safe to put under a heading of ours. Its layout stays, as a model may be meant to copy it."""
     lines, open_fence = text.splitlines(keepends=True), ""
     for number, line in enumerate(lines):
         fence = re.match(_FENCE, line)
@@ -36,8 +32,6 @@ def as_subsection(text: str) -> str:
 
 
 def without_our_headings(text: str) -> str:
-    """For a file whose other headings are its owner's."""
-    if "#" not in text:
-        return text
+    """Return the text with a backslash before any heading that looks like one of the briefing's own."""
     ours = rf"(?=#++[ \t]++(?:[^\n]{{0,60}}[(（](?:[A-Z]+\.md|memory/)[)）]|{re.escape(tr('Your life'))}[ \t]*$))"
     return re.sub(rf"^([ \t]*+){ours}", r"\1\\", text, flags=re.MULTILINE)

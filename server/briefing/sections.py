@@ -56,7 +56,7 @@ def sheets(character: Character, section: Section, problems: list[Problem]) -> l
 
 
 def capped(character: Character, whole: list[Sheet]) -> list[Sheet]:
-    """Each daily note within `daily_note_bytes`."""
+    """Return the sheets with each daily note cut to `daily_note_bytes`."""
 
     def cap(sheet: Sheet) -> Sheet:
         where = tr("the whole note is {file}", file=sheet.name)

@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import NamedTuple
 
-from inner_life.server.briefing.budget import latest_that_fit, shrink_to
+from inner_life.server.briefing.budget import shrink_to
 from inner_life.server.briefing.events import event_item, in_the_window, shortened
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, text_draft, with_problems
 from inner_life.server.briefing.quoting import as_text
@@ -17,7 +17,7 @@ from inner_life.storage.text import byte_size
 
 _SMALLEST_EVENT = 30
 # What has left the window is kept a while: a file may be broken for a moment, then mended.
-_OLD_MARKS_KEPT = 200
+_OLD_DIGESTS_KEPT = 200
 
 
 class ShownSummary(NamedTuple):
@@ -62,36 +62,43 @@ def _summary(request: BriefingRequest, heard: Digests) -> Draft:
 
 def _events(request: BriefingRequest, heard: Digests) -> Draft | None:
     named = _by_lasting_name(request.window.events)
-    if not (new := {name: event for name, event in named.items() if heard.get(name) != _fingerprint(event)}):
+    new = {name: event for name, event in named.items() if heard.get(name) != _fingerprint(event)}
+    if not new:
         return _no_events(request, heard)
-    gone = [name for name in heard if name not in named]
-    kept = {name: heard[name] for name in (*gone[-_OLD_MARKS_KEPT:], *named) if name in heard}
+    out_of_the_window = [name for name in heard if name not in named]
+    still_heard = {name: heard[name] for name in (*out_of_the_window[-_OLD_DIGESTS_KEPT:], *named) if name in heard}
 
+    # A briefing shares its budget with the persona, and the hook's next news won't. `life_context` gets no more later.
     frame = byte_size(life_heading(request) + _left_out(request, len(new)))
-    # A briefing shares its budget with the persona, and news doesn't. `life_context` will have no more than now.
     room_next_time = 0 if request.route == "life_context" else (request.budget - frame) * 3 // 4
 
     def cost(event: Event) -> int:
-        return byte_size(event_item(event, request.clock)) + 1
+        return byte_size(event_item(event, request.clock)) + len("\n")
 
-    def newest(room: int) -> dict[str, Event]:
-        # An event too large for any one delivery is cut, or it would wait for ever.
+    def newest_that_fit(room: int) -> dict[str, Event]:
+        # An event that is too large for any one delivery is cut, or it would wait for ever.
         largest = max(room, room_next_time)
-        candidates = list(new.items())[-(room // _SMALLEST_EVENT + 1) :]
-        fitted = [(name, shrink_to(largest, partial(shortened, event), cost)) for name, event in candidates]
-        return dict(latest_that_fit(fitted, room, lambda each: cost(each[1])))
+        chosen = {}
+        for name, event in reversed(new.items()):
+            if room < _SMALLEST_EVENT:
+                break
+            if cost(event) > largest and room >= largest:
+                event = shrink_to(largest, partial(shortened, event), cost)
+            if cost(event) <= room:
+                chosen[name] = event
+                room -= cost(event)
+        return dict(reversed(chosen.items()))
 
     def render(room: int) -> Shown:
-        chosen = newest(room + 1)
+        chosen = newest_that_fit(room + len("\n"))
         if len(chosen) < len(new):
-            chosen = newest(max(room - byte_size(_left_out(request, len(new))) - 1, 0))
+            chosen = newest_that_fit(room - byte_size(_left_out(request, len(new))) - len("\n"))
         waiting = len(new) - len(chosen)
         items = "\n".join(event_item(event, request.clock) for event in chosen.values())
         text = "\n\n".join(filter(None, (items, _left_out(request, waiting) if waiting else "")))
-        digests = kept | {name: _fingerprint(new[name]) for name in chosen}
-        return Shown(
-            text, digests, ShownEvents(list(chosen.values()), waiting), given=[new[name].key() for name in chosen]
-        )
+        digests = still_heard | {name: _fingerprint(new[name]) for name in chosen}
+        keys = [new[name].key() for name in chosen]
+        return Shown(text, digests, ShownEvents(list(chosen.values()), waiting), given=keys)
 
     return Draft(render, heading=life_heading(request), in_items=True)
 
@@ -124,10 +131,12 @@ def _left_out(request: BriefingRequest, count: int) -> str:
 
 
 def _by_lasting_name(events: list[Event]) -> dict[str, Event]:
+    """Return the events by their keys, numbered where two have the same."""
     seen: Counter[str] = Counter()
     named = {}
     for event in events:
-        seen[key := event.key()] += 1
+        key = event.key()
+        seen[key] += 1
         named[f"{key}{seen[key]}"] = event
     return named
 

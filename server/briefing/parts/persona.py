@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from inner_life.server.briefing.long_text import long_text_draft
 from inner_life.server.briefing.notes import draft_notes
 from inner_life.server.briefing.part import (
     Digests,
@@ -28,7 +29,14 @@ def _draft_file(section: Section, request: BriefingRequest, heard: Digests) -> D
     lead = section_heading(section, changed=request.is_news) + "\n\n"
     if heard and not text:
         return with_problems(sentence_draft(lead + tr("(Now empty.)")), problems)
-    return with_problems(text_draft(text, heard, lead=lead, how_to_read=partial(how_to_read, section)), problems)
+    how = partial(how_to_read, section)
+    # Only a hook has a next turn. A half is asked for afresh each time, for a system prompt.
+    if text and request.route == "hook" and not request.half:
+        continued = tr("{heading}, continued", heading=section_heading(section, changed=False)) + "\n\n"
+        draft = long_text_draft(text, heard, lead=lead, continued_lead=continued, how_to_read=how)
+    else:
+        draft = text_draft(text, heard, lead=lead, how_to_read=how)
+    return with_problems(draft, problems)
 
 
 def _draft_memory(section: Section, request: BriefingRequest, heard: Digests) -> Draft:

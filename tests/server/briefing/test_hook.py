@@ -12,7 +12,7 @@ from support import COMMAND, run
 
 @pytest.fixture
 def wren(home):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     home.put("openclaw/SOUL.md", "SOUL 灯笼")
     home.put("openclaw/MEMORY.md", "SECRET")
     return home
@@ -77,7 +77,6 @@ def test_bad_flags_settings_or_state_do_not_break_it_either(wren, monkeypatch):
 
 
 def test_a_large_persona_and_sixty_events_under_the_hooks_budget(home):
-    home.use_real_time()
     texts = {section.key: f"<{section.key}>" + "灯 and more. " * 505 + f"</{section.key}>" for section in SECTIONS}
     texts["identity"] = "<identity>Small.</identity>"
     for section in SECTIONS:
@@ -86,7 +85,7 @@ def test_a_large_persona_and_sixty_events_under_the_hooks_budget(home):
     for number in range(60):
         home.happen(f"e{number}", number / 3, description="Something happened by the water. " * 6)
 
-    deliveries = [home.hook() for _ in range(6)]
+    deliveries = [home.hook() for _ in range(9)]
     first = deliveries[0]
     assert 9200 < len(first.encode()) <= 9500
     assert all(len(delivery.encode()) <= 9500 for delivery in deliveries)
@@ -154,3 +153,25 @@ def test_events_arrive_even_under_a_tiny_budget(wren):
     wren.happen("kite", description="x" * 900, impact="y" * 900, react={"feeling": "z" * 900})
     heard = "".join(wren.hook("--budget", "400") for _ in range(4))
     assert (heard.count("[seal]"), heard.count("[kite]")) == (1, 1)
+
+
+@pytest.mark.parametrize("line", ["Line {} of a soul that goes on and on.\n", "灵魂的第{}句话，还没有说完。"])
+def test_a_long_persona_and_every_pin_follow_on_the_next_turns_before_other_news(home, line):
+    soul = "".join(map(line.format, range(330))).strip()
+    pins = [f"Pin {number} {'x' * 290}" for number in range(60)]
+    home.put("openclaw/SOUL.md", soul)
+    home.put("openclaw/MEMORY.md", "".join(f"- {pin} (pinned)\n" for pin in pins[:30]))
+    home.put("openclaw/memory/health.md", "".join(f"- {pin} (pinned)\n" for pin in pins[30:]))
+    for number in range(40):
+        home.happen(f"e{number}", description="Something happened by the water. " * 8)
+
+    deliveries = [home.say("Hello") for _ in range(9)]
+    assert all(len(delivery.encode()) <= 9500 for delivery in deliveries)
+    early = "".join(deliveries[:5])
+    assert [early.count(pin) for pin in pins] == [1] * 60
+    events = [len(re.findall(r"\[e\d+\]", delivery)) for delivery in deliveries]
+    assert (events[1] <= 2, sum(events)) == (True, 40)
+    start, end = re.search(r"(?s)SOUL.md\)\n\n(.*?)\n\[….*?…\]\n(.*?)\n\n#", deliveries[0]).groups()
+    middle = re.findall(r"(?s)SOUL.md\), continued\n\n(.*?)\n\n#", early)
+    assert start + "".join(middle) + end == soul
+    assert deliveries[-1] == ""

@@ -81,7 +81,7 @@ def test_doctor_reports_cuts_and_misfiled_events(home):
 
 
 def test_a_secret_erased_by_hand_leaves_no_trace_after_fix(home, tmp_path):
-    client = home.use_real_time().spawn()
+    client = home.spawn()
     client.call("inner_write", text="keep this; zanzibar")
     client.call("persona_remember", text="zanzibar")
     assert len(client.snippets("zanzibar", "recall")) == 2

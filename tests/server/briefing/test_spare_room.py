@@ -1,0 +1,62 @@
+from datetime import date, timedelta
+
+import pytest
+
+
+@pytest.fixture
+def noted(home):
+    home.put("openclaw/SOUL.md", "Soul")
+    home.put("openclaw/memory/2026-10-14.md", "- Today's note\n")
+    home.put("openclaw/memory/2026-10-13.md", "- Yesterday's note\n")
+    home.put("openclaw/memory/2026-03-01.md", "- Likes to be called Captain (cues: nickname)\n")
+    home.put("openclaw/memory/2026-08-01.md", "- Their cat Miso is ill\n")
+    home.put("openclaw/memory/2026-12-01.md", "- From the future\n")
+    home.put("openclaw/memory/noor.md", "- Runs a bakery\n")
+    return home
+
+
+def test_older_notes_fill_the_spare_room_newest_first(noted):
+    briefing = noted.say()
+    spare = briefing.partition("# More that you remember")[2].split("\n\n")[2]
+    assert spare.splitlines() == [
+        "- 2026-08-01: Their cat Miso is ill",
+        "- 2026-03-01: Likes to be called Captain",
+        "- [noor] Runs a bakery",
+    ]
+    assert (briefing.count("Yesterday's note"), "future" in briefing) == (1, False)
+    assert noted.say("Miso") == ""
+
+
+def test_they_are_for_the_main_audience_with_the_memory_toolset(noted):
+    assert "Miso" not in noted.say("", "--audience", "shared")
+    assert "Miso" not in noted.say("", "--toolsets", "persona,life", session_id="other")
+
+
+@pytest.mark.parametrize(("budget", "most"), [(3000, 3000), (100_000, 25_500)])
+def test_they_give_way_to_every_other_part_and_have_a_limit(noted, budget, most):
+    noted.put("openclaw/SOUL.md", "soul " * 100)
+    noted.happen("seal")
+    without = noted.say("", "--budget", str(budget), session_id="before").partition("# More that")
+    for days in range(200):
+        noted.put(f"openclaw/memory/{date(2026, 10, 1) - timedelta(days)}.md", f"- Note {days} {'x' * 200}\n")
+    briefing = noted.say("", "--budget", str(budget))
+    assert most - 700 < len(briefing.encode()) <= most
+    assert without[0].partition("\n")[2] in briefing
+    assert all(text in briefing for text in ("[seal]", "Note 0 "))
+
+
+def test_a_conversation_hears_when_one_of_them_is_forgotten(noted):
+    noted.say()
+    client = noted.open()
+    client.call("persona_forget", ref=client.call("recall", query="Miso")["hits"][0]["ref"])
+    news = noted.say()
+    assert "A note of 2026-08-01 was reworded, or else forgotten" in news
+    assert "Miso" not in news
+    assert noted.say() == ""
+
+
+def test_a_pin_counts_in_any_file_even_when_there_is_no_spare_room(noted):
+    noted.put("openclaw/SOUL.md", "soul " * 9000)
+    noted.put("openclaw/memory/health.md", "- Allergic to penicillin (pinned)\n- Had a cold once\n")
+    briefing = noted.say("", "--toolsets", "persona")
+    assert ("penicillin" in briefing, "cold" in briefing) == (True, False)
