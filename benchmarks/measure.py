@@ -18,7 +18,7 @@ COMMAND = which("inner-life", path=sysconfig.get_path("scripts"))
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """Inside the checkout, since /tmp may be memory, where fsync is free."""
+    """Make a temporary folder inside the checkout, since /tmp may be memory, where fsync is free."""
     with tempfile.TemporaryDirectory(dir=ROOT / ".venv") as folder:
         os.environ["XDG_STATE_HOME"] = folder
         yield Path(folder)
@@ -30,7 +30,7 @@ def ours(workspace: Path, *flags: str) -> StdioServerParameters:
 
 
 async def timed(client: Client, tool: str, **arguments: Any) -> float:
-    """In milliseconds."""
+    """Call a tool, and return how many milliseconds it took."""
     started = time.perf_counter()
     result = await client.call_tool(tool, arguments)
     assert not result.is_error, result.content
@@ -42,9 +42,15 @@ class Report:
         self.missed: list[str] = []
 
     def row(self, name: str, details: str, figure: float, *, least: float = 0, most: float = float("inf")) -> None:
-        target = f"at least {least}" if least else f"at most {most}" if most < float("inf") else ""
+        """Print a figure beside its target, and remember it if the target was missed."""
+        target = ""
+        if least:
+            target = f"at least {least}"
+        elif most < float("inf"):
+            target = f"at most {most}"
         met = least <= figure <= most
-        self.missed += [] if met else [name]
+        if not met:
+            self.missed.append(name)
         print(f"  {name:<40}{details:<44}{figure:>9.2f}  {target}{'' if met else '  MISSED'}", flush=True)
 
     def finish(self) -> None:

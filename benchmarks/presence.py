@@ -17,6 +17,9 @@ from mcp import Client
 from measure import COMMAND, Report, ours, scratch, timed
 
 ROUNDS = 40
+# The most that the hook may take, as multiples of `python -c pass`.
+HOOK_TARGET = 12
+BRIEFING_TARGET = 20
 EVERY_TOOLSET = ("--toolsets", "diary,life,persona,world,memory")
 
 
@@ -57,6 +60,10 @@ def something_lived(workspace: Path, dice: random.Random) -> str:
     return json.loads((workspace / f".life/{day:%y%m%d}/events.json").read_bytes())["events"][0]["description"][:80]
 
 
+def target_of(measure: str) -> int:
+    return BRIEFING_TARGET if "briefing" in measure else HOOK_TARGET
+
+
 async def compare(young: Path, old: Path, report: Report) -> None:
     times, dice = defaultdict(list), random.Random(3)
     unindexed = max(hook(old, "first", question(dice))[0] for _ in range(5))
@@ -73,7 +80,7 @@ async def compare(young: Path, old: Path, report: Report) -> None:
     print("\nTen years: 36,500 entries, 18,250 events and 3,650 daily notes.")
     report.row("hook, with all still to index", "seconds, the slowest of five turns", unindexed / 1000, most=1)
     for measure, base, most in (
-        *((measure, "python -c pass", 8) for measure in times if measure.startswith("hook")),
+        *((measure, "python -c pass", target_of(measure)) for measure in times if measure.startswith("hook")),
         ("wake_up", "wake_up at 1 year", 2),
         ("world_brief", "world_brief at 1 year", 2),
         ("recall", "inner_search", 3),

@@ -1,10 +1,13 @@
 import gc
+import json
 import os
 import subprocess
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from hypothesis import HealthCheck, settings
+from jsonschema import Draft202012Validator
 
 # Or each process that a test starts would compile the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -37,6 +40,16 @@ def pytest_collection_modifyitems(config, items):
 
 def pytest_collection_finish():
     gc.freeze()  # What is loaded by now stays, so no collection need look through it again.
+
+
+@pytest.fixture(autouse=True, scope="session")
+def each_schema_is_checked_once():
+    """Each new client checks that a tool's output schema is valid JSON Schema, which is slow. Results aren't spared."""
+    check = Draft202012Validator.check_schema
+    check_once = cache(lambda text: check(json.loads(text)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Draft202012Validator, "check_schema", lambda schema: check_once(json.dumps(schema)))
+        yield
 
 
 @pytest.fixture(autouse=QUICK)

@@ -3,12 +3,14 @@ import random
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from threading import Barrier
 
+from hand_editor import HandEditor, Insistent
 from workload import Ledger, assert_whole, entry_text, texts_in
 
 
-def test_processes_on_the_same_files_lose_nothing(home, scale):
+def test_processes_and_a_hand_editor_on_the_same_files_lose_nothing(home, scale):
     processes, calls = scale((4, 800), (8, 10_000))
     ledger, together = Ledger(), Barrier(processes)
 
@@ -19,8 +21,11 @@ def test_processes_on_the_same_files_lose_nothing(home, scale):
         for _ in range(calls // processes):
             ledger.act(client, dice, mine)
 
-    clients = [home.spawn("--index-limit", "100000") for _ in range(processes)]
-    with ThreadPoolExecutor(processes) as pool:
+    editor = HandEditor(home)
+    clients = [Insistent(home.spawn("--index-limit", "100000")) for _ in range(processes)]
+    with ThreadPoolExecutor(processes + 1) as pool, ExitStack() as finishing:
+        finishing.callback(editor.stop)
+        editing = pool.submit(editor.edit_until_stopped, ledger)
         workers = [pool.submit(work, *each) for each in enumerate(clients)]
         while not ledger.entries and not workers[0].done():
             time.sleep(0.05)
@@ -28,8 +33,11 @@ def test_processes_on_the_same_files_lose_nothing(home, scale):
         for worker in workers:
             worker.result()
 
+    editing.result()
     ledger.check(home)
-    print(f"\n{processes} processes, {calls} calls; {ledger}")
+    editor.check()
+    refusals = sum(client.refusals for client in clients)
+    print(f"\n{processes} processes, {calls} calls, {refusals} refused and repeated; {ledger}; {editor}")
     assert_whole(texts := texts_in(home.diary))
     assert len(texts) == len(ledger.entries) + processes == clients[0].call("inner_stats")["entries"]
     assert len([json.loads(row) for row in (home.diary / ".index.jsonl").read_bytes().splitlines()]) == len(texts)

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter, deque
-from contextlib import suppress
 from datetime import date, timedelta
 from itertools import count
 
@@ -63,16 +62,18 @@ class Ledger:
         self._notes.append((mark, ref))
 
     def _change_a_note(self, client, mark, *, forget):
-        with suppress(IndexError):
+        try:
             old, ref = self._notes.popleft()
-            self.memories.remove(old)
-            if forget:
-                assert client.call("persona_forget", ref=ref)["text"] == old
-                self.forgotten.append(old)
-            else:
-                self.being_replaced.append(old)
-                self._remember(client, mark, replaces=ref)
-                self.replaced.append(old)
+        except IndexError:
+            return
+        self.memories.remove(old)
+        if forget:
+            assert client.call("persona_forget", ref=ref)["text"] == old
+            self.forgotten.append(old)
+        else:
+            self.being_replaced.append(old)
+            self._remember(client, mark, replaces=ref)
+            self.replaced.append(old)
 
     def check(self, home):
         """Everything acknowledged is on disk once, and every file parses."""
