@@ -17,6 +17,7 @@ import forking  # noqa: E402
 
 from support import REAL_TIME, Home  # noqa: E402
 
+SETTINGS_PREFIXES = ("INNER_LIFE_", "XDG_", "DSH_", "OPENCLAW_", "CODEX_", "GEMINI_", "CLAUDE_", "QWEN_", "KIMI_")
 STRESS = bool(os.environ.get("STRESS"))
 QUICK = bool(os.environ.get("QUICK"))
 settings.register_profile(
@@ -67,7 +68,7 @@ def in_one_process(monkeypatch):
 def scratch_user(tmp_path, monkeypatch):
     """No test sees the real user's folders or settings."""
     for name in list(os.environ):
-        if name.startswith(("INNER_LIFE_", "XDG_", "DSH_", "OPENCLAW_", "CODEX_", "GEMINI_")):
+        if name.startswith(SETTINGS_PREFIXES):
             monkeypatch.delenv(name)
     user = tmp_path / "user"
     user.mkdir()

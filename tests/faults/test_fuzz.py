@@ -3,17 +3,15 @@
 import json
 import re
 from collections import Counter
-from contextlib import suppress
 from datetime import date
 
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from inner_life.server.hosts.config_file import with_us, without_us
+from inner_life.server.hooks.payload import parse_payload, read_event
+from inner_life.server.hosts.config_file import ConfigFile, with_us, without_us
 from inner_life.server.hosts.document import JSON, JSON5
 from inner_life.server.hosts.entries import Hook, Server
-from inner_life.server.hosts.payload import read_payload
-from inner_life.server.hosts.setup import ConfigFile
 from inner_life.storage.clock import Clock
 from inner_life.storage.diary.format import parse_day, render_day
 from inner_life.storage.persona.heartbeat import is_idle
@@ -66,9 +64,11 @@ def test_day_files(text):
 
 @given(dates)
 def test_dates(text):
-    with suppress(Refusal):
+    try:
         day = Clock(ZONE).parse_day(text)
-        assert abs(day.year - int(re.search(r"\d{4}", text)[0])) <= 1
+    except Refusal:
+        return
+    assert abs(day.year - int(re.search(r"\d{4}", text)[0])) <= 1
 
 
 @given(st.dates())
@@ -105,18 +105,24 @@ def test_heartbeat(text):
         assert not is_idle(f"{text}\nWater the fern.")
 
 
+@given(st.binary())
+def test_noise_for_a_hook_payload(noise):
+    try:
+        payload = parse_payload(noise)
+    except Refusal:
+        return
+    assert read_event(payload).name == ""
+
+
 @given(
-    st.binary(),
     st.dictionaries(
         st.sampled_from(["session_id", "agent_id", "cwd", "source", "inner_life_part"]),
         json_values(st.text(), st.nothing()),
     ),
 )
-def test_hook_payloads(noise, fields):
-    with suppress(Refusal):
-        assert read_payload(noise) is None
-    turn = read_payload(json.dumps({"hook_event_name": "UserPromptSubmit", **fields}).encode())
-    assert turn.is_subagent == (fields.get("agent_id") not in (None, ""))
+def test_hook_payloads(fields):
+    event = read_event(parse_payload(json.dumps({"hook_event_name": "UserPromptSubmit", **fields}).encode()))
+    assert event.is_subagent == (fields.get("agent_id") not in (None, ""))
 
 
 def test_an_entry_is_found_by_its_own_text(home):
