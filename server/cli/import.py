@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,21 +12,24 @@ from inner_life.server.cli import new_character
 from inner_life.server.cli.console import progress_bar
 from inner_life.server.cli.first_language import language_of, system_language
 from inner_life.server.importing.card import Card
-from inner_life.server.importing.card_plan import character_name, plan_book, plan_card, user_name
-from inner_life.server.importing.chat_staging import ChatStaging
+from inner_life.server.importing.card_plan import plan_book, plan_card
+from inner_life.server.importing.chat import Chat
+from inner_life.server.importing.chat_import import import_chats
 from inner_life.server.importing.detection import ChatFile, recognise
 from inner_life.server.importing.lorebook import Book
-from inner_life.server.importing.plan import Plan, add_files
-from inner_life.server.language import tr, tr_count
+from inner_life.server.importing.plan import NewFile, Plan, add_files
+from inner_life.server.language import speaking, tr, tr_count
 from inner_life.server.language.problems import sentence
-from inner_life.server.settings import load_settings
-from inner_life.storage.files.durable import PRIVATE_FILE, locked, make_folder
+from inner_life.server.roles import may
+from inner_life.server.settings import DEFAULT, Settings, load_settings
+from inner_life.storage.files.durable import locked
 from inner_life.storage.files.workspace import any_case
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import one_line, tidy
 
 _SAMPLE_CHARACTERS = 2000
-_TELLING_DESCRIPTION = 200
+_SAMPLE_ENTRIES = 200
+_AMPLE_DESCRIPTION = 200
 _LONGEST_NAME = 80
 _QUICK_TO_INDEX = 1000
 
@@ -39,36 +42,53 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     given = load_settings(vars(arguments), must_exist=False)
     new_character.settle_language(given, system_language())
-    path, user = Path(arguments.file).expanduser(), one_line(tidy(arguments.user or ""))[:_LONGEST_NAME].strip()
+    path = Path(arguments.file).expanduser()
+    user = one_line(tidy(arguments.user or ""))[:_LONGEST_NAME].strip()
     if not path.is_file():
-        raise Refusal(tr("{file} is not a file. Check the path.", file=path))
+        raise Refusal(tr("{file} is not a file. Check the path.", file=path), kind="not_found")
+    was_unsettled = _language_is_unsettled(given)
+    message_count = 0
     with path.open("rb") as file, _naming(path):
         found = recognise(path, file)
         likely = system_language() if isinstance(found, ChatFile) else language_of(_sample(found))
         character = Character(new_character.settle_language(given, likely))
         if character.persona.is_overlooked():
             raise Refusal(Problem("would_hide_persona"), kind="broken")
-        messages = 0
         if isinstance(found, ChatFile):
-            messages = _import_chats(character, found, file, user)
+            message_count = _import_chats(character, found, file, user)
         elif isinstance(found, Card):
-            _carry_out(character, lambda: _whole_character(character, found, user))
+            _carry_out(character, lambda: _whole_character(character, found, user), needs_settings=True)
         else:
-            _carry_out(character, lambda: _lore_alone(character, found, user))
+            _carry_out(character, lambda: plan_book(character, found, user), needs_settings=not character.exists())
 
+    if was_unsettled and likely == "en" and system_language() == "zh":
+        _offer_chinese()
     if isinstance(found, Card):
         new_character.print_what_to_know(character.settings)
         print("\n" + tr("Next: read SOUL.md, since the model will follow it. Then, for dsh or another host:"))
         print(new_character.connect_line(character.settings))
     elif os.path.isdir(given.workspace) and "memory" not in load_settings(vars(arguments)).toolsets:
         print("\n" + tr("For recall to find this, add `memory` to `toolsets` in inner-life.toml."))
-    elif messages > _QUICK_TO_INDEX:
+    elif message_count > _QUICK_TO_INDEX:
         _index(Character(load_settings(vars(arguments))))
 
 
+def _language_is_unsettled(settings: Settings) -> bool:
+    return settings.sources["language"] == DEFAULT and not os.path.lexists(new_character.settings_path(settings))
+
+
+def _offer_chinese() -> None:
+    with speaking("zh"):
+        hint = tr(
+            "The file is not in Chinese, so the character speaks English. For Chinese, import it into a new folder "
+            'with --language zh, or set language = "zh" in inner-life.toml.'
+        )
+    print("\n" + hint)
+
+
 def _index(character: Character) -> None:
-    """Now, with a person watching, rather than in a turn that the host would time out."""
-    if character.settings.shared:
+    """Index the chats now, with a person watching, rather than in a turn that the host would time out."""
+    if not may(character.settings.audience, "see memory"):
         return
     print("\n" + tr("Indexing them for recall. If you stop this, the first recall finishes it."), flush=True)
     character.diary.make_room_for_caches()
@@ -78,89 +98,93 @@ def _index(character: Character) -> None:
 
 @contextmanager
 def _naming(path: Path) -> Iterator[None]:
+    """Put the file's name before any refusal."""
     try:
         yield
     except Refusal as refusal:
         cause = sentence(refusal.reason)
-        raise Refusal(tr("{file} was not imported. {cause}", file=path.name, cause=cause)) from None
+        raise Refusal(tr("{file} was not imported. {cause}", file=path.name, cause=cause), kind=refusal.kind) from None
 
 
 def _sample(found: Card | Book) -> str:
-    texts = [found.name, found.other_fields["first_mes"], *found.texts.values()] if isinstance(found, Card) else []
-    book = found.book if isinstance(found, Card) else found
-    # A lorebook may be another author's, and outweigh a character who is described in another language.
-    if book and not (isinstance(found, Card) and len(found.texts["description"]) >= _TELLING_DESCRIPTION):
-        texts += [entry.text for entry, _ in book.entries[:200] if entry.enabled]
+    """Return some of the file's text, by which to tell its language."""
+    texts: list[str] = []
+    book: Book | None
+    if isinstance(found, Card):
+        texts = [found.name, found.other_fields["first_mes"], *found.texts.values()]
+        # A lorebook may be another author's, and outweigh a character who is described in another language.
+        book = found.book if len(found.texts["description"]) < _AMPLE_DESCRIPTION else None
+    else:
+        book = found
+    if book:
+        texts += [each.entry.text for each in book.entries[:_SAMPLE_ENTRIES] if each.entry.enabled]
     return " ".join(text[:_SAMPLE_CHARACTERS] for text in texts)
 
 
 def _whole_character(character: Character, card: Card, user: str) -> Plan:
     plan = plan_card(character, card, user)
-    called = tr("They are called {name}.", name=user) + "\n\n" if user else ""
-    plan.files[any_case(character.persona.folder(), "USER.md")] = (
-        called + new_character.starter("USER.md", "")
-    ).encode()
-    plan.files.update(_settings(character))
+    about_user = new_character.starter("USER.md", "")
+    if user:
+        about_user = tr("They are called {name}.", name=user) + "\n\n" + about_user
+    plan.files[any_case(character.persona.folder(), "USER.md")] = about_user.encode()
     return plan
 
 
-def _lore_alone(character: Character, book: Book, user: str) -> Plan:
-    plan = plan_book(character, book, user)
-    plan.files.update(_settings_if_new(character) if plan.files else {})
-    return plan
+def _add_settings(character: Character) -> list[Path]:
+    """Write `inner-life.toml`, if there is none.
+
+    It must come before any other file. A character that exists without settings is given none by chats or lore, since
+    they would move its diary, and one whose import was killed would pass for such a character.
+    """
+    path = new_character.settings_path(character.settings)
+    character.workspace.require(path)
+    return add_files([NewFile(path, new_character.settings_text(character).encode())])
 
 
-def _settings(character: Character) -> dict[Path, bytes]:
-    return {new_character.settings_path(character.settings): new_character.settings_text(character).encode()}
-
-
-def _settings_if_new(character: Character) -> dict[Path, bytes]:
-    """Settings would move the diary of a character that has done without them."""
-    return {} if character.exists() else _settings(character)
-
-
-def _carry_out(character: Character, make_plan: Callable[[], Plan]) -> None:
+def _carry_out(character: Character, make_plan: Callable[[], Plan], *, needs_settings: bool) -> None:
     plan, folder = make_plan(), character.persona.folder()
-    made: list[Path] = []
-    if new := [path for path in plan.files if not os.path.lexists(path)]:
-        for path in new:
-            (character.persona.boundary if path.is_relative_to(folder) else character.workspace).require(path)
-        make_folder(folder)
+    paths = plan.paths_to_change()
+    for path in paths:
+        boundary = character.persona.boundary if path.is_relative_to(folder) else character.workspace
+        boundary.require(path)
+    made = _add_settings(character) if needs_settings and plan.files else []
+    if paths:
         with locked(folder):
-            # Another import may have come first.
-            again = make_plan() if any(map(os.path.lexists, new)) else plan
-            made = add_files(again.files.items())
-    _report(plan, [tr("Made {file}", file=path) for path in made])
+            plan = make_plan()  # Another import may have come first.
+            made += plan.carry_out()
+    changes = [tr("Made {file}", file=path) for path in made]
+    changes += [tr("Updated {file}", file=rewrite.path) for rewrite in plan.rewrites]
+    _report(plan, changes)
 
 
 def _import_chats(character: Character, chats: ChatFile, file: BinaryIO, user: str) -> int:
-    """Returns the number of new messages."""
-    folder, size = character.chats.folder(), os.fstat(file.fileno()).st_size
-    character.chats.boundary.require(folder)
-    staging = ChatStaging(character, name=character_name(character), user=user_name(character, user))
-    with closing(staging):
-        with progress_bar(tr("Reading")) as progress:
+    """Return the number of messages in the file."""
+    size = os.fstat(file.fileno()).st_size
+    changes: list[str] = []
+
+    def add_settings_if_new() -> None:
+        if not character.exists():
+            changes.extend(tr("Made {file}", file=path) for path in _add_settings(character))
+
+    with progress_bar(tr("Importing")) as progress:
+
+        def read_chats() -> Iterator[Chat]:
             for chat in chats.read():
-                staging.add(chat)
+                yield chat
                 progress(file.tell(), size)
-        new, made, settings = 0, [], {}
-        if staging.counts["messages"]:
-            settings = _settings_if_new(character)
-            make_folder(folder)
-            with locked(folder), progress_bar(tr("Writing")) as progress:
-                new = staging.drop_known()
-                made = add_files(staging.files(progress), PRIVATE_FILE)
-    lines = [tr("Made {file}", file=path) for path in add_files(settings.items())]
-    if made:
-        lines.append(
-            tr_count("Made {count} file in {folder}", "Made {count} files in {folder}", len(made), folder=folder)
+
+        done = import_chats(character, read_chats(), user=user, before_writing=add_settings_if_new, progress=progress)
+    if done.file_count:
+        folder = character.chats.folder()
+        changes.append(
+            tr_count("Made {count} file in {folder}", "Made {count} files in {folder}", done.file_count, folder=folder)
         )
-    _report(staging.summary(new), lines)
-    return new
+    _report(done.report, changes)
+    return done.message_count
 
 
-def _report(plan: Plan, made: list[str]) -> None:
+def _report(plan: Plan, changes: list[str]) -> None:
     for heading, lines in ((tr("Took:"), plan.taken), (tr("Left out:"), plan.left_out)):
         if lines:
             print(heading, *(f"  {line}" for line in lines), sep="\n", end="\n\n")
-    print("\n".join(made) or tr("There is nothing new in it, so nothing was changed."))
+    print("\n".join(changes) or tr("There is nothing new in it, so nothing was changed."))

@@ -13,10 +13,10 @@ from markupsafe import Markup
 from inner_life.server.character import Character
 from inner_life.server.export import page_words
 from inner_life.server.export.page_contents import Contents
-from inner_life.server.export.page_name import name_of
 from inner_life.server.export.page_prose import prose
 from inner_life.server.language import spoken
 from inner_life.server.language.dates import weekday
+from inner_life.server.naming import name_of
 from inner_life.storage.diary.days import Page
 from inner_life.storage.diary.format import KINDS
 from inner_life.storage.life.events import REACTION_FIELDS

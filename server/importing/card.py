@@ -8,21 +8,24 @@ from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import one_line
 
-# The texts that become the character. Each has its name in the specifications, then any that Pygmalion gives it.
-_TEXTS = (
-    ("description", "char_persona"),
-    ("personality",),
-    ("scenario", "world_scenario"),
-    ("mes_example", "example_dialogue"),
-    ("system_prompt",),
-    ("post_history_instructions",),
-)
+# The texts that become the character, by their names in the specifications, with any name that Pygmalion gives them.
+_TEXTS = {
+    "description": ("char_persona",),
+    "personality": (),
+    "scenario": ("world_scenario",),
+    "mes_example": ("example_dialogue",),
+    "system_prompt": (),
+    "post_history_instructions": (),
+}
 NOTE = "depth_prompt"
 """SillyTavern's "character's note", which it keeps among the extensions."""
 _NAME, _GREETING = ("name", "char_name"), ("first_mes", "char_greeting")
-_TEXT_FIELDS = [name for names in _TEXTS for name in names]
+_TEXT_FIELDS = [*_TEXTS, *(name for names in _TEXTS.values() for name in names)]
+_ONLY_IN_CARDS = {*_TEXT_FIELDS, *_GREETING, "character_book"} - {"description"}
 _TAKEN = (*_TEXT_FIELDS, *_NAME, "character_book", "char_greeting")
-_WRAPPING = ("spec", "spec_version", "data")
+EXPORT_MARK = "inner_life_export"
+"""The field by which we know a card that we exported."""
+_WRAPPING = ("spec", "spec_version", "data", EXPORT_MARK)
 _LONGEST_NAME = 200
 
 
@@ -45,9 +48,10 @@ def is_card(value: Any) -> bool:
     if str(value.get("spec")).startswith("chara_card"):
         return True
     fields = value["data"] if isinstance(value.get("data"), dict) else value
-    # All sorts of JSON have a name and a description.
-    is_telling = fields.keys() & {*_TEXT_FIELDS, *_GREETING, "character_book"} - {"description"}
-    return bool(fields.keys() & _NAME and (is_telling or fields.keys() == {"name", "description"}))
+    # All sorts of JSON have a name and a description, so those two count only if they stand alone.
+    if fields.keys() == {"name", "description"}:
+        return True
+    return bool(fields.keys() & _NAME and fields.keys() & _ONLY_IN_CARDS)
 
 
 def read_card(value: Any) -> Card:
@@ -58,9 +62,11 @@ def read_card(value: Any) -> Card:
 
     def text(*names: str) -> str:
         # An empty field of `data` is meant: the copy beside it may be a notice for old apps.
-        return text_in(data if any(data.get(name) is not None for name in names) else outer, *names)
+        is_in_data = any(data.get(name) is not None for name in names)
+        return text_in(data if is_in_data else outer, *names)
 
-    if not (name := one_line(text_in(data, *_NAME) or text_in(outer, *_NAME))[:_LONGEST_NAME].strip()):
+    name = one_line(text_in(data, *_NAME) or text_in(outer, *_NAME))[:_LONGEST_NAME].strip()
+    if not name:
         raise Refusal(tr('The card has no "name".'))
     own = data or outer
     other = without(own, *_TAKEN) | {"first_mes": text(*_GREETING)}
@@ -72,7 +78,8 @@ def read_card(value: Any) -> Card:
     return Card(
         name=name,
         nickname=one_line(text_in(own, "nickname"))[:_LONGEST_NAME],
-        texts={names[0]: text(*names) for names in _TEXTS} | {NOTE: text_in(note, "prompt")},
+        texts={field: text(field, *other_names) for field, other_names in _TEXTS.items()}
+        | {NOTE: text_in(note, "prompt")},
         book=read_book(book) if book else None,
         other_fields=other,
         outer_fields=without(outer, *_TAKEN, "first_mes") if data else {},

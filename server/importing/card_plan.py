@@ -2,19 +2,21 @@
 
 import json
 import os
+from pathlib import Path
 
 from inner_life.server.character import Character
 from inner_life.server.importing import persona_files
 from inner_life.server.importing.card import NOTE, Card
-from inner_life.server.importing.fields import Fields
-from inner_life.server.importing.kept import CARD, PICTURE, Kept, book_file, kept_folder, kept_of_card
 from inner_life.server.importing.lore_plan import add_lore
 from inner_life.server.importing.lorebook import Book
 from inner_life.server.importing.macros import Macros
+from inner_life.server.importing.names import character_name, given_name, user_name
 from inner_life.server.importing.picture import SIGNATURE, with_cards
 from inner_life.server.importing.plan import Plan
+from inner_life.server.importing.records import PICTURE, ImportRecord, book_record_path, card_record, records_folder
 from inner_life.server.language import listed, phrase, spoken, tr, tr_count
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, MIB, any_case
+from inner_life.storage.lore.opening import CARD_RECORD, OPENING, opening_as_bytes
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import digest
 
@@ -29,69 +31,66 @@ _LABELS = {
 }
 _OTHER_PICTURES = {b"\xff\xd8": "jpg", b"RIFF": "webp", b"GIF8": "gif"}
 _SHORT_DESCRIPTION = 40
+_LONGEST_GREETING = 100_000
 _MOST_NAMED = 8
 
 
-def user_name(character: Character, given: str) -> str:
-    return given or kept_of_card(character).user or tr("User")
-
-
-def character_name(character: Character) -> str:
-    return _given_name(character) or character.settings.workspace.name
-
-
-def _given_name(character: Character) -> str:
-    identity = character.persona.find("IDENTITY.md", [])
-    written = persona_files.name_in(character.persona.reader.text(identity, [])) if identity else ""
-    return written or kept_of_card(character).name
-
-
 def plan_card(character: Character, card: Card, user: str) -> Plan:
-    before = kept_of_card(character)
+    """Return the files of the card's character. For a card that was imported before, only what is missing or new."""
+    earlier = card_record(character)
     user = user_name(character, user)
-    name = Macros(character="", user=user).resolve(card.name).replace("\n", " ") or tr("Nameless")
-    macros = Macros(character=Macros(character=name, user=user).resolve(card.nickname) or name, user=user)
-    general = {field: macros.resolve_all_but_user(text) for field, text in card.texts.items()}
-    fingerprint = _fingerprint(name, general)
-    is_repeat = fingerprint == before.fingerprint
+    # In the texts that are called general, the user still stands as a placeholder.
+    general_name = _resolved_name(card.name, character="") or tr("Nameless")
+    macros = Macros(character=_resolved_name(card.nickname, character=general_name) or general_name, user=user)
+    general_texts = {field: macros.resolve_all_but_user(text) for field, text in card.texts.items()}
+    fingerprint = _fingerprint(general_name, general_texts)
+    is_repeat = fingerprint == earlier.fingerprint
     if not is_repeat:
-        _require_no_persona(character, before)
+        _require_no_persona(character, earlier)
 
-    plan = Plan(files={}, taken=[], left_out=[])
-    _add_persona(plan, character, name, {field: macros.name_user(text) for field, text in general.items()}, is_repeat)
-    entry_fields: dict[str, Fields] = {}
+    plan = Plan()
+    name = macros.name_user(general_name)
+    texts = {field: macros.name_user(text) for field, text in general_texts.items()}
+    _add_persona(plan, character, name, texts, is_repeat)
+    record = ImportRecord()
     if card.book:
-        is_undescribed = len(general["description"]) < _SHORT_DESCRIPTION
         book = card.book._replace(name=card.book.name or name)
-        entry_fields = add_lore(plan, character, book, macros, portrait_of=name if is_undescribed else "")
-    kept = Kept(
-        fingerprint=fingerprint,
-        name=name,
-        user=user,
-        outer_fields=card.outer_fields,
-        card_fields=card.other_fields,
-        book_fields=card.book.other_fields if card.book else {},
-        entry_fields=entry_fields,
-        user_places=macros.user_places,
-    )
+        is_undescribed = len(general_texts["description"]) < _SHORT_DESCRIPTION
+        record = add_lore(plan, character, book, macros, name=name, is_undescribed=is_undescribed)
     _add_picture(plan, character, card.picture)
+    if not is_repeat or earlier.has_opening:
+        greeting = macros.resolve(card.other_fields["first_mes"])[:_LONGEST_GREETING]
+        opening = opening_as_bytes(
+            character.clock.today(), scenario=persona_files.escaped(texts["scenario"]), greeting=greeting
+        )
+        plan.files[records_folder(character) / OPENING] = opening
+    record.user = user
+    record.user_places = macros.user_places
     if is_repeat:
-        _keep_for_book(plan, character, kept)
-    else:
-        _report_unused(plan, card)
-        _report_macros(plan, macros)
-    # The record is written first: by it, a repeat knows an import that was cut short, and finishes it.
-    return plan._replace(files={kept_folder(character) / CARD: kept.as_bytes()} | plan.files)
+        _add_book_record(plan, character, record)
+        return plan
+
+    _report_unused(plan, card)
+    _report_macros(plan, macros)
+    record.fingerprint = fingerprint
+    record.name = name
+    record.has_opening = True
+    record.outer_fields = card.outer_fields
+    record.card_fields = card.other_fields
+    _add_first(plan, records_folder(character) / CARD_RECORD, record)
+    return plan
 
 
 def plan_book(character: Character, book: Book, user: str) -> Plan:
-    name = character_name(character)
-    macros = Macros(character=name, user=user_name(character, user))
-    plan = Plan(files={}, taken=[], left_out=[])
-    entry_fields = add_lore(plan, character, book, macros)
-    kept = Kept(book_fields=book.other_fields, entry_fields=entry_fields, user_places=macros.user_places)
-    _keep_for_book(plan, character, kept)
-    if entry_fields and macros.named_the_character and not _given_name(character):
+    """Return the changes that a lorebook makes by itself."""
+    name, user = character_name(character), user_name(character, user)
+    macros = Macros(character=name, user=user)
+    plan = Plan()
+    record = add_lore(plan, character, book, macros, name=name)
+    record.user = user
+    record.user_places = macros.user_places
+    _add_book_record(plan, character, record)
+    if record.entry_fields and macros.named_the_character and not given_name(character):
         plan.left_out.append(
             tr(
                 'The character\'s name is unknown, so the lore says "{name}". Import a card before its lorebook',
@@ -102,19 +101,26 @@ def plan_book(character: Character, book: Book, user: str) -> Plan:
     return plan
 
 
+def _resolved_name(name: str, *, character: str) -> str:
+    return Macros(character=character, user="").resolve_all_but_user(name).replace("\n", " ")
+
+
 def _fingerprint(name: str, texts: dict[str, str]) -> str:
-    """Of the files that the texts make, so that our own export of a card is that card."""
+    """Return a digest of the files that the texts make. So our own export of a card counts as that card."""
     files = (persona_files.soul, persona_files.identity, persona_files.world)
     return digest(json.dumps([file(name, texts, "en") for file in files]))[:16]
 
 
-def _require_no_persona(character: Character, before: Kept) -> None:
+def _require_no_persona(character: Character, earlier: ImportRecord) -> None:
     folder = character.persona.folder()
     own = [any_case(folder, name) for name in ("SOUL.md", "IDENTITY.md")]
-    found = [path for path in own if os.path.lexists(path)] + ([kept_folder(character)] if before.fingerprint else [])
+    found = [path for path in own if os.path.lexists(path)]
+    if earlier.fingerprint:
+        found.append(records_folder(character))
     if found:
         raise Refusal(
-            tr("The workspace has another persona, in {file}. Name a new folder with --workspace.", file=found[0])
+            tr("The workspace has another persona, in {file}. Name a new folder with --workspace.", file=found[0]),
+            kind="conflict",
         )
 
 
@@ -147,29 +153,37 @@ def _add_picture(plan: Plan, character: Character, picture: bytes) -> None:
         plan.left_out.append(
             tr(
                 "The picture, since it is no PNG. Save one as {folder}/picture.png for an export",
-                folder=kept_folder(character),
+                folder=records_folder(character),
             )
         )
     if suffix:
-        plan.files[kept_folder(character) / f"{PICTURE}.{suffix}"] = picture
+        plan.files[records_folder(character) / f"{PICTURE}.{suffix}"] = picture
 
 
-def _keep_for_book(plan: Plan, character: Character, kept: Kept) -> None:
-    if kept.entry_fields:
-        of_book = Kept(book_fields=kept.book_fields, entry_fields=kept.entry_fields, user_places=kept.user_places)
-        plan.files[book_file(character, digest(" ".join(kept.entry_fields))[:10])] = of_book.as_bytes()
+def _add_book_record(plan: Plan, character: Character, record: ImportRecord) -> None:
+    if record.entry_digests:
+        tag = digest(" ".join(record.entry_digests))[:10]
+        _add_first(plan, book_record_path(character, record, tag), record)
+
+
+def _add_first(plan: Plan, path: Path, record: ImportRecord) -> None:
+    """The record is written before all else: by it, a repeat knows an import that was cut short, and finishes it."""
+    plan.files = {path: record.as_bytes()} | plan.files
 
 
 def _report_unused(plan: Plan, card: Card) -> None:
     fields = card.other_fields
-    if fields["first_mes"] or fields.get("alternate_greetings") or fields.get("group_only_greetings"):
-        plan.left_out.append(tr("Greetings, since here the user speaks first. An export has them"))
+    if fields["first_mes"]:
+        plan.taken.append(tr("Greetings: the main one opens the first conversation"))
+    if fields.get("alternate_greetings") or fields.get("group_only_greetings"):
+        plan.left_out.append(tr("The other greetings. An export has them"))
     if fields.get("creator_notes") or fields.get("creatorcomment"):
         plan.left_out.append(tr("The creator's notes, which are not for the model. An export has them"))
     extensions = fields.get("extensions") or {}
     if any(value for name, value in extensions.items() if "script" in name.lower() or "helper" in name.lower()):
         plan.left_out.append(tr("Scripts, which are never run. An export has them"))
-    if not card.book and isinstance(world := extensions.get("world"), str) and world.strip():
+    named_book = extensions.get("world")
+    if not card.book and isinstance(named_book, str) and named_book.strip():
         plan.left_out.append(tr("The lorebook that the card names but doesn't hold. Import its own file"))
     if card.other_files:
         plan.left_out.append(
@@ -178,6 +192,8 @@ def _report_unused(plan: Plan, card: Card) -> None:
 
 
 def _report_macros(plan: Plan, macros: Macros) -> None:
+    if macros.guessed_a_branch:
+        plan.left_out.append(tr("Conditions that only another app can decide. One branch of each is in the persona"))
     if names := sorted(name[:40] for name in macros.dropped):
-        shown = listed(names[:_MOST_NAMED] + (["…"] if names[_MOST_NAMED:] else []))
+        shown = listed([*names[:_MOST_NAMED], "…"] if len(names) > _MOST_NAMED else names)
         plan.left_out.append(tr("Macros that only another app can fill in: {names}", names=shown))

@@ -32,18 +32,17 @@ def read_charx(path: Path) -> Card:
 
 def _card_in(archive: zipfile.ZipFile) -> Card:
     names = archive.namelist()
-    if not (name := pick_name(names, _CARD)):
+    name = pick_name(names, _CARD)
+    if not name:
         raise Refusal(
             tr("The zip holds no card.json. If it is an export of chats, unpack it and import conversations.json.")
         )
     limits.require_size(sum(member.file_size for member in archive.infolist()), limits.ARCHIVE_BYTES)
     card = read_card(parse_json(_unpacked(archive, name)))
     icon = _icon(card.other_fields.get("assets"))
-    if icon not in names:
-        return card._replace(other_files=sum(not each.endswith("/") for each in names) - 1)
-    return card._replace(
-        picture=_unpacked(archive, icon), other_files=sum(not each.endswith("/") for each in names) - 2
-    )
+    picture = _unpacked(archive, icon) if icon in names else b""
+    other_files = [each for each in names if not each.endswith("/") and each not in (name, icon)]
+    return card._replace(picture=picture, other_files=len(other_files))
 
 
 def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -56,6 +55,7 @@ def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _icon(assets: Any) -> str:
+    """Return the name in the zip of the card's main picture, or nothing."""
     listed = assets if isinstance(assets, list) else []
     icons = [asset for asset in listed if isinstance(asset, dict) and asset.get("type") == "icon"]
     icons.sort(key=lambda icon: icon.get("name") != "main")

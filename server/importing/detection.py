@@ -3,69 +3,83 @@
 import codecs
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from inner_life.server.importing import limits
 from inner_life.server.importing.card import Card, is_card, read_card
 from inner_life.server.importing.charx import read_charx
 from inner_life.server.importing.chat import Chat
-from inner_life.server.importing.exports import read_export
+from inner_life.server.importing.exports import is_conversation, read_conversations, read_export
 from inner_life.server.importing.fields import not_utf8, parse_json
 from inner_life.server.importing.lorebook import Book, is_book, read_book
 from inner_life.server.importing.picture import SIGNATURE, card_in
-from inner_life.server.importing.tavern_chat import opens_chat, read_tavern_chat
+from inner_life.server.importing.risu_chat import is_risu_chat, read_risu_chats
+from inner_life.server.importing.tavern_chat import is_tavern_line, read_tavern_lines
 from inner_life.server.language import tr
 from inner_life.storage.files.workspace import MIB
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import tidy
 
+_UTF16_STARTS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, b"{\0", b"[\0", b"\0{", b"\0[")
+
 
 class ChatFile(NamedTuple):
-    """Not yet read, since it may be huge."""
+    """A file of chats. It is not yet read, since it may be huge."""
 
     read: Callable[[], Iterator[Chat]]
 
 
 def recognise(path: Path, file: BinaryIO) -> Card | Book | ChatFile:
-    size, head = path.stat().st_size, file.read(MIB)
-    file.seek(start := len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0)
-    opening = head[start:].lstrip()[:1]
+    """Return what the open file holds, or refuse it."""
+    size, title = path.stat().st_size, tidy(path.stem)
+    head = file.read(MIB)
+    file.seek(len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0)
+    opening = head.removeprefix(codecs.BOM_UTF8).lstrip()
     if head.startswith(SIGNATURE):
         limits.require_size(size, limits.CARD_BYTES)
         picture = file.read()
         return read_card(parse_json(card_in(picture)))._replace(picture=picture)
-    if opening in (b"[", b"{") and b"\0" not in head[:4]:
+    if head.startswith(_UTF16_STARTS):
+        raise not_utf8()
+    if opening.startswith(b"["):
         limits.require_size(size, limits.CHATS_BYTES)
-        return ChatFile(partial(read_export, file)) if opening == b"[" else _from_object(path, file, size)
+        return ChatFile(lambda: read_export(file, title))
+    if opening.startswith(b"{"):
+        limits.require_size(size, limits.CHATS_BYTES)
+        if _is_one_message_a_line(file):
+            return ChatFile(lambda: read_tavern_lines(file, title))
+        limits.require_size(size, limits.CARD_BYTES)
+        return _recognise_object(parse_json(file.read()), title)
     if zipfile.is_zipfile(path):
         return read_charx(path)
     if head.startswith(b"PK"):
         raise Refusal(tr("The zip is damaged, or needs a password."))
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head[:2] in (b"{\0", b"[\0", b"\0{", b"\0["):
-        raise not_utf8()
     raise _unknown()
 
 
-def _from_object(path: Path, file: BinaryIO, size: int) -> Card | Book | ChatFile:
-    start, value, title = file.tell(), None, tidy(path.stem)
-    lines = iter(lambda: file.readline(limits.CONVERSATION_BYTES + 1), b"")
-    line = next(filter(bytes.strip, lines))
-    limits.require_size(len(line), limits.CONVERSATION_BYTES)
-    with suppress(Refusal):
-        value = parse_json(line)
-    is_all = not file.read(MIB).strip()
+def _is_one_message_a_line(file: BinaryIO) -> bool:
+    """Return whether the first line opens a SillyTavern chat. The file is left where it was."""
+    start = file.tell()
+    line = b"\n"
+    while line.isspace():
+        line = file.readline(limits.CONVERSATION_BYTES + 1)
     file.seek(start)
-    if opens_chat(value) and not is_card(value):
-        return ChatFile(partial(read_tavern_chat, file, title))
-    limits.require_size(size, limits.CARD_BYTES)
-    if value is None or not is_all:
-        value = parse_json(file.read())
+    limits.require_size(len(line), limits.CONVERSATION_BYTES)
+    try:
+        value = parse_json(line)
+    except Refusal:  # The object goes on in further lines.
+        return False
+    return is_tavern_line(value) and not is_card(value) and not is_conversation(value)
+
+
+def _recognise_object(value: Any, title: str) -> Card | Book | ChatFile:
+    if is_conversation(value):
+        return ChatFile(lambda: read_conversations([value]))
+    if is_risu_chat(value):
+        return ChatFile(lambda: read_risu_chats(value, title))
     if is_book(value):
-        book = read_book(value)
-        return book._replace(name=book.name or title)
+        return read_book(value, file_name=title)
     if is_card(value):
         return read_card(value)
     raise _unknown()
@@ -74,7 +88,7 @@ def _from_object(path: Path, file: BinaryIO, size: int) -> Card | Book | ChatFil
 def _unknown() -> Refusal:
     return Refusal(
         tr(
-            "It is not a character card (PNG, JSON or CHARX), a lorebook, a SillyTavern chat, "
+            "It is not a character card (PNG, JSON or CHARX), a lorebook, a SillyTavern chat, a RisuAI chat, "
             "or the conversations.json of ChatGPT or Claude."
         )
     )

@@ -1,7 +1,7 @@
 """JSON as other apps write it, read as the types that we need, or refused by the field's name."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from inner_life.server.importing import limits
@@ -32,13 +32,17 @@ def parse_json(data: bytes, first_line: int = 1) -> Any:
 
 
 def require_shallow(value: Any) -> None:
-    """What is kept must be written again, and Python's writer gives up sooner than its reader."""
+    """Refuse JSON that is nested too deep. We write it again, and Python's writer gives up sooner than its reader."""
     level = [value]
     for _ in range(limits.JSON_DEPTH):
-        inner = (each for outer in level for each in (outer.values() if isinstance(outer, dict) else outer))
-        if not (level := [each for each in inner if isinstance(each, dict | list)]):
+        level = [inner for outer in level for inner in _values_in(outer) if isinstance(inner, dict | list)]
+        if not level:
             return
     raise limits.too_deep()
+
+
+def _values_in(container: dict[str, Any] | list[Any]) -> Iterable[Any]:
+    return container.values() if isinstance(container, dict) else container
 
 
 def not_utf8() -> Refusal:
@@ -46,8 +50,11 @@ def not_utf8() -> Refusal:
 
 
 def first_given(fields: Mapping[str, Any], *names: str) -> tuple[str, Any]:
-    """Apps name one field in several ways."""
-    return next(((name, fields[name]) for name in names if fields.get(name) not in (None, "", [])), (names[0], None))
+    """Return the name and value of the first of these fields that isn't empty. Apps name one field in several ways."""
+    for name in names:
+        if fields.get(name) not in (None, "", []):
+            return name, fields[name]
+    return names[0], None
 
 
 def text_in(fields: Mapping[str, Any], *names: str) -> str:
@@ -69,6 +76,11 @@ def list_in(fields: Mapping[str, Any], *names: str) -> list[Any]:
     if not isinstance(value or [], list):
         raise Refusal(tr('"{field}" should be a list.', field=name))
     return value or []
+
+
+def objects_in(fields: Mapping[str, Any], name: str) -> list[Fields]:
+    """Return the objects in a list, passing over its other items."""
+    return [item for item in list_in(fields, name) if isinstance(item, dict)]
 
 
 def switch_in(fields: Mapping[str, Any], *names: str, default: bool = False) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 
 from inner_life.server.importing.card import NOTE
 from inner_life.server.importing.macros import NEXT_EXAMPLE
+from inner_life.storage.lore.opening import NO_SCENARIO, WORLD_TITLE
 from inner_life.storage.text import one_line
 
 _HEADINGS = {
@@ -19,41 +20,41 @@ _HEADINGS = {
 }
 _OPENING = {"en": "You are {name}.", "zh": "你是{name}。"}
 _NAME_LINE = {"en": "- Name: {name}", "zh": "- 名字：{name}"}
-_WORLD_TITLE = {"en": "# {name}'s world", "zh": "# {name}的世界"}
-_NO_SCENARIO = {
-    "en": "No setting is written here yet. Take the places, the people and the age from the persona and the lore.",
-    "zh": "这里还没有写下设定。地点、人物和时代，请依照人设和世界书。",
-}
 _FIELD_OF_HEADING = {heading: field for field, headings in _HEADINGS.items() for heading in headings.values()}
-# Lines that would pass for a heading of ours: in the briefing, or in these files.
-_LIKE_OURS = rf"[ \t]*\\*(?:#(?!#)(?:[^\S\n]|$)|=+[ \t]*$|(?:{'|'.join(map(re.escape, _FIELD_OF_HEADING))})[ \t]*$)"
+_OUR_HEADINGS = "|".join(map(re.escape, _FIELD_OF_HEADING))
+# A line that would pass for a heading of ours is stored behind a backslash: `# Title`, `====`, or one of those above.
+_LIKE_OURS = rf"[ \t]*\\*(?:#(?!#)(?:[^\S\n]|$)|=+[ \t]*$|(?:{_OUR_HEADINGS})[ \t]*$)"
+_BETWEEN_EXAMPLES = re.compile(f"<start>|^{re.escape(NEXT_EXAMPLE)}$", re.IGNORECASE | re.MULTILINE)
 _NAME = re.compile(r"^[-*+ \t]*(?:name|名字|姓名|名称)[* \t]*[:：][* \t]*(.*)$", re.IGNORECASE | re.MULTILINE)
 
 
 def soul(name: str, texts: Mapping[str, str], language: str) -> str:
+    """Return `SOUL.md`."""
     opening = _OPENING[language].format(name=name)
-    description = _escaped(texts["description"])
+    description = escaped(texts["description"])
     sections = (_section(field, texts[field], language) for field in _HEADINGS if field != "mes_example")
     return _joined("" if description.startswith(opening) else opening, description, *sections)
 
 
 def identity(name: str, texts: Mapping[str, str], language: str) -> str:
-    """Example talk is here, so that when a budget is short it can't push the description out of the soul."""
-    examples = filter(None, map(str.strip, re.split(f"(?im)<start>|^{re.escape(NEXT_EXAMPLE)}$", texts["mes_example"])))
+    """Return `IDENTITY.md`. Example talk is here, so that under a short budget it can't push out the description."""
+    examples = [example.strip() for example in _BETWEEN_EXAMPLES.split(texts["mes_example"]) if example.strip()]
     talk = _section("mes_example", f"\n\n{NEXT_EXAMPLE}\n\n".join(examples), language)
     return _joined(_NAME_LINE[language].format(name=name), talk)
 
 
 def world(name: str, texts: Mapping[str, str], language: str) -> str:
-    return _joined(_WORLD_TITLE[language].format(name=name), _escaped(texts["scenario"]) or _NO_SCENARIO[language])
+    """Return `WORLD.md`."""
+    return _joined(WORLD_TITLE[language].format(name=name), escaped(texts["scenario"]) or NO_SCENARIO[language])
 
 
 def name_in(identity: str) -> str:
-    return one_line(found[1]) if (found := _NAME.search(identity)) else ""
+    found = _NAME.search(identity)
+    return one_line(found[1]) if found else ""
 
 
 def texts_in(name: str, *, soul: str, identity: str, world: str) -> dict[str, str]:
-    """Whatever stands under no heading of ours is description."""
+    """Return a card's texts, read back from the files. Whatever stands under no heading of ours is description."""
     found: dict[str, list[str]] = {field: [] for field in ("description", *_HEADINGS)}
     for text in (_without_first_line(soul, _OPENING, name), _NAME.sub("", identity, count=1)):
         field = "description"
@@ -64,10 +65,10 @@ def texts_in(name: str, *, soul: str, identity: str, world: str) -> dict[str, st
                 found[field].append(line)
     texts = {field: _unescaped("\n".join(lines).strip()) for field, lines in found.items()}
     examples = filter(None, texts["mes_example"].split(f"\n\n{NEXT_EXAMPLE}\n\n"))
-    scenario = _without_first_line(world, _WORLD_TITLE, name)
+    scenario = _without_first_line(world, WORLD_TITLE, name)
     return texts | {
         "mes_example": "\n".join(f"<START>\n{example}" for example in examples),
-        "scenario": _unescaped(_without_first_line(scenario, _NO_SCENARIO, name)),
+        "scenario": _unescaped(_without_first_line(scenario, NO_SCENARIO, name)),
     }
 
 
@@ -77,14 +78,15 @@ def _without_first_line(text: str, wordings: Mapping[str, str], name: str) -> st
 
 
 def _section(field: str, text: str, language: str) -> str:
-    return f"{_HEADINGS[field][language]}\n\n{_escaped(text)}" if text else ""
+    return f"{_HEADINGS[field][language]}\n\n{escaped(text)}" if text else ""
 
 
 def _joined(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
+    """Return a card's text as it stands in these files."""
     return re.sub(rf"(?m)^(?=\\*+{_LIKE_OURS})", r"\\", text)
 
 

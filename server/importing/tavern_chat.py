@@ -1,58 +1,77 @@
-"""SillyTavern's chats: a header, then a message on each line."""
+"""SillyTavern's chats: a header, and then the messages, each on a line or as the items of a list."""
 
-import re
-from collections.abc import Iterator
+import codecs
+from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from inner_life.server.importing import limits
-from inner_life.server.importing.chat import Chat, Said, moment_of
+from inner_life.server.importing.chat import Chat, Said, moment_of, without_reasoning
 from inner_life.server.importing.fields import Fields, parse_json, switch_in, text_in
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
 
 _HEADER_FIELDS = {"chat_metadata", "user_name", "character_name", "character_names"}
+_APP_NAMES = ("", "system", "sillytavern system")
 _MESSAGES_AT_ONCE = 5000
 
 
-def opens_chat(value: Any) -> bool:
-    """A group's chat may have no header."""
+def is_tavern_line(value: Any) -> bool:
+    """Return whether `value` is a header or a message. A group's chat may have no header."""
     return isinstance(value, dict) and bool("mes" in value or value.keys() & _HEADER_FIELDS)
 
 
-def read_tavern_chat(file: BinaryIO, title: str) -> Iterator[Chat]:
-    """A long chat comes in several parts."""
-    chat = Chat(title=title, started=None, messages=[], skipped=0, alternatives=0, has_macros=True)
-    for number, line in enumerate(iter(lambda: file.readline(limits.CONVERSATION_BYTES + 1), b""), 1):
-        limits.require_size(len(line), limits.CONVERSATION_BYTES)
-        if not line.removeprefix(b"\xef\xbb\xbf").strip():
-            continue
-        if not opens_chat(fields := parse_json(line.rstrip(), first_line=number)):
+def read_tavern_lines(file: BinaryIO, title: str) -> Iterator[Chat]:
+    return read_tavern_chat(_numbered_lines(file), title)
+
+
+def read_tavern_chat(lines: Iterable[tuple[int, Any]], title: str) -> Iterator[Chat]:
+    """Yield the chat in these numbered lines. A long one comes in several parts, so that it fits in memory."""
+    chat = Chat(title=title, has_macros=True)
+    for number, fields in lines:
+        if not is_tavern_line(fields):
             raise Refusal(tr('Line {number} is not a message: it has no "mes".', number=number))
         try:
-            chat = _with_line(chat, fields)
+            _add_line(chat, fields)
         except Refusal as refusal:
             raise Refusal(tr("Line {number}: {cause}", number=number, cause=refusal.reason)) from None
         if len(chat.messages) == _MESSAGES_AT_ONCE:
             yield chat
-            chat = chat._replace(started=chat.messages[-1].moment, messages=[], skipped=0, alternatives=0)
+            chat = Chat(title=title, started=chat.messages[-1].moment, has_macros=True)
     yield chat
 
 
-def _with_line(chat: Chat, fields: Fields) -> Chat:
+def _numbered_lines(file: BinaryIO) -> Iterator[tuple[int, Any]]:
+    number = 0
+    while line := file.readline(limits.CONVERSATION_BYTES + 1):
+        number += 1
+        limits.require_size(len(line), limits.CONVERSATION_BYTES)
+        if line.removeprefix(codecs.BOM_UTF8).strip():
+            yield number, parse_json(line.rstrip(), first_line=number)
+
+
+def _add_line(chat: Chat, fields: Fields) -> None:
     if "mes" not in fields:
-        return chat._replace(started=moment_of(fields.get("create_date")))
-    text = text_in(fields["mes"], "message") if isinstance(fields["mes"], dict) else text_in(fields, "mes")
-    if text.startswith("<think") and not switch_in(fields, "is_user"):
-        text = re.sub(r"(?s)\A<(think|thinking)>.*?</\1>\s*", "", text)
-    if not text or switch_in(fields, "is_system"):
-        return chat._replace(skipped=chat.skipped + 1)
-    chat.messages.append(
-        Said(
-            speaker=text_in(fields, "name"),
-            by_user=switch_in(fields, "is_user"),
-            moment=moment_of(fields.get("send_date")),
-            text=text,
-        )
-    )
-    swipes = fields.get("swipes")
-    return chat._replace(alternatives=chat.alternatives + len(swipes[1:])) if isinstance(swipes, list) else chat
+        chat.started = moment_of(fields.get("create_date"))
+        return
+    by_user = switch_in(fields, "is_user")
+    is_from_chub = isinstance(fields["mes"], dict)
+    text = text_in(fields["mes"], "message") if is_from_chub else text_in(fields, "mes")
+    if not by_user:
+        text = without_reasoning(text)
+    if not text or _is_notice(fields):
+        chat.skipped += 1
+        return
+    moment = moment_of(fields.get("send_date"))
+    chat.messages.append(Said(speaker=text_in(fields, "name"), by_user=by_user, moment=moment, text=text))
+    if isinstance(fields.get("swipes"), list):
+        chat.alternatives += max(len(fields["swipes"]) - 1, 0)
+
+
+def _is_notice(fields: Fields) -> bool:
+    """Return whether the app itself wrote the message. `is_system` also marks real dialogue that the user hid."""
+    if not switch_in(fields, "is_system"):
+        return False
+    extra = fields["extra"] if isinstance(fields.get("extra"), dict) else {}
+    if extra.get("type") or extra.get("isSmallSys") or extra.get("tool_invocations"):
+        return True
+    return text_in(fields, "name").lower() in _APP_NAMES and not switch_in(fields, "is_user")

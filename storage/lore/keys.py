@@ -7,7 +7,7 @@ from collections.abc import Sequence
 _SEPARATORS = ",，、;；"
 _QUOTE_PAIRS = ("''", "``", "“”", "””", "‘’", "’’", "„“", "‚‘", "«»", "»«", "「」", "『』", "＂＂")
 _BRACKET_PAIRS = ("[]", "【】", "［］")
-_IN_OTHER_QUOTES = "|".join(f"{opening}.{{1,200}}?{closing}" for opening, closing in _QUOTE_PAIRS)
+_IN_OTHER_QUOTES = "|".join(f"{pair[0]}.{{1,200}}?{pair[1]}" for pair in _QUOTE_PAIRS)
 # Quotes and slashes protect the separators within them, but only if they enclose the whole key.
 _KEY = re.compile(
     rf"""

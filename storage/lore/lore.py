@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from inner_life.storage.files.conflicts import copies_in
 from inner_life.storage.files.stamps import StampedCache
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, OwnedFiles, any_case
 from inner_life.storage.lore.entry import LoreEntry
+from inner_life.storage.lore.format import parse
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import decode, one_line
@@ -29,19 +31,20 @@ class Lore:
         return any_case(self._persona.folder(), FOLDER)
 
     def files(self, problems: list[Problem]) -> list[Path]:
+        """Return the files of lore. A sync service's copy of one is left out, and reported."""
         folder = self._persona.find(FOLDER, [])
         return list(self._files_under(folder, problems, _MAX_DEPTH)) if folder else []
 
     def entries(self, problems: list[Problem]) -> list[LoreEntry]:
-        """Disabled ones too."""
-        entries: list[LoreEntry] = []
-        for path in self.files(problems):
-            try:
-                found, flaws = self._books.get(path) or ([], [])
-            except Refusal as refusal:
-                found, flaws = [], [refusal.problem]
-            entries += found
-            problems += flaws
+        """Return every entry, whether it is switched on or not."""
+        return [entry for path in self.files(problems) for entry in self.entries_in(path, problems)]
+
+    def entries_in(self, path: Path, problems: list[Problem]) -> Sequence[LoreEntry]:
+        try:
+            entries, flaws = self._books.get(path) or ([], [])
+        except Refusal as refusal:
+            entries, flaws = [], [refusal.problem]
+        problems.extend(flaws)
         return entries
 
     def source(self) -> "Source":
@@ -58,8 +61,6 @@ class Lore:
         return problems
 
     def _read(self, path: Path) -> tuple[Sequence[LoreEntry], Sequence[Problem]]:
-        from inner_life.storage.lore.format import parse  # Most characters have no lore.
-
         name = self.boundary.name_of(path)
         text, intact = decode(self.boundary.read_bytes(path, MAX_TEXT_FILE))
         entries, bad_lines = parse(text)
@@ -70,10 +71,33 @@ class Lore:
     def _files_under(self, folder: Path, problems: list[Problem], depth: int) -> Iterator[Path]:
         if not depth or not os.path.isdir(folder):
             return
-        for name in self._persona.reader.names(folder, problems):
-            if name.startswith("."):
-                continue
-            if name.lower().endswith(".md"):
+        names = [name for name in self._persona.reader.names(folder, problems) if not name.startswith(".")]
+        copies = self._copies_in(folder, names)
+        for name in names:
+            if name in copies:
+                file = self.boundary.name_of(folder / name)
+                problems.append(Problem("conflict_copy", file=file, original=copies[name]))
+            elif name.lower().endswith(".md"):
                 yield folder / name
             elif not os.path.islink(folder / name):
                 yield from self._files_under(folder / name, problems, depth - 1)
+
+    def _copies_in(self, folder: Path, names: list[str]) -> dict[str, str]:
+        """Return each copy among the names, with its original.
+
+        Any two files of lore share lines such as `always: yes`. So a name that leaves doubt, as `Chapter 2.md` does,
+        is a copy's only if an entry agrees too.
+        """
+        return {
+            name: original
+            for name, original in copies_in(folder, names).items()
+            if copies_in(folder, [name]) or self._share_an_entry(folder / name, folder / original)
+        }
+
+    def _share_an_entry(self, one: Path, other: Path) -> bool:
+        entries = self.entries_in(one, [])
+        texts, headings = {entry.text for entry in entries}, {(entry.title, entry.keys) for entry in entries}
+        return any(
+            entry.text in texts or (entry.title and (entry.title, entry.keys) in headings)
+            for entry in self.entries_in(other, [])
+        )

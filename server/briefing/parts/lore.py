@@ -8,52 +8,45 @@ from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentenc
 from inner_life.server.briefing.quoting import as_subsection, as_text
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr, tr_count
-from inner_life.storage.lore.entry import Entry
+from inner_life.storage.lore.entry import LoreEntry
+from inner_life.storage.lore.matching import called_up
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import byte_size
 
 STANDING_BYTES, CALLED_UP_BYTES = 60_000, 12_000
 _GAP = "\n\n"
 _WORTH_CUTTING = 300
+# What a conversation has heard of called-up lore is one of these for each entry, by the digest of its text.
 _GIVEN, _OWED = "", "owed"
 
 
-def _live_entries(request: BriefingRequest) -> list[Entry]:
-    return [entry for entry in request.character.lore.entries([]) if entry.is_live]
-
-
-def _problems(request: BriefingRequest) -> list[Problem]:
+def _draft_standing(request: BriefingRequest, heard: Digests) -> Draft:
     problems: list[Problem] = []
-    request.character.lore.entries(problems)
-    return problems
-
-
-def _standing_with_problems(request: BriefingRequest, heard: Digests) -> Draft:
-    return with_problems(_standing(request, heard), _problems(request))
-
-
-def _where(request: BriefingRequest) -> str:
-    if request.character.has("memory") and request.caller.may("see memory"):
-        return tr("recall finds all of your lore")
-    lore = request.character.lore
-    return tr("all of your lore is in {folder}/", folder=lore.boundary.name_of(lore.folder()))
-
-
-def _standing(request: BriefingRequest, heard: Digests) -> Draft | None:
-    entries = [entry for entry in _live_entries(request) if entry.is_standing]
+    entries = [entry for entry in request.character.lore.entries(problems) if entry.is_live and entry.is_standing]
     entries.sort(key=lambda entry: (not entry.portrait, -entry.priority))
+    return with_problems(_standing(entries, request, heard), problems)
+
+
+def _standing(entries: list[LoreEntry], request: BriefingRequest, heard: Digests) -> Draft | None:
+    """Draft the entries for every briefing, which are given in order of rank.
+
+    `heard` has a digest of them all. If some are still owed, it also lists the places of those that were given.
+    """
     digests = {"text": short_digest(_GAP.join(entry.text for entry in entries))} if entries else {}
     if digests == heard:
         return None
     heading = "# " + tr("Your lore")
-    if is_the_rest := bool(digests) and heard.get("text") == digests["text"]:
-        entries = [entry for place, entry in enumerate(entries) if str(place) not in heard.get("given", "").split()]
+    is_the_rest = bool(digests) and heard.get("text") == digests["text"]
+    if is_the_rest:
+        given_places = heard.get("given", "").split()
+        entries = [entry for place, entry in enumerate(entries) if str(place) not in given_places]
     elif request.is_news:
         heading = tr("{heading}, changed", heading=heading)
     if not entries:
         return sentence_draft(heading + _GAP + tr("(Now empty.)"))
-    texts, where = [as_subsection(entry.text) for entry in entries], _where(request)
-    has_a_rival = cache(lambda: bool(_due(request, {})))
+    texts = [as_subsection(entry.text) for entry in entries]
+    where = _where_to_find_all(request)
+    message_calls_up_lore = cache(lambda: bool(_due(request, {})))
 
     def note(count: int) -> str:
         return tr_count(
@@ -67,36 +60,41 @@ def _standing(request: BriefingRequest, heard: Digests) -> Draft | None:
         room = min(room, STANDING_BYTES) - byte_size(heading)
         if sum(map(_cost, texts)) > room:
             room -= _cost(note(len(texts)))
-        chosen = _by_rank(entries, texts, room, where)
+        chosen = _fitting(entries, texts, room, where)
         # Authors give the highest priority to what should be read last.
         places = sorted(chosen, key=lambda place: (not entries[place].portrait, entries[place].priority))
+        blocks = [heading, *(chosen[place] for place in places)]
         left_out = len(entries) - len(chosen)
-        blocks = [heading, *(chosen[place] for place in places), *([note(left_out)] if left_out else [])]
+        if left_out:
+            blocks.append(note(left_out))
         # What lost its room to lore that the message called up gets one more turn.
-        is_owed = left_out and not is_the_rest and has_a_rival()
+        is_owed = left_out and not is_the_rest and message_calls_up_lore()
         given = {"given": " ".join(map(str, chosen))} if is_owed else {}
-        return Shown(_GAP.join(blocks), digests | given, left_out)
+        return Shown(_GAP.join(blocks), digests | given, value=left_out)
 
     return Draft(render, in_items=True)
 
 
-def _by_rank(entries: Sequence[Entry], texts: Sequence[str], room: int, where: str) -> dict[int, str]:
-    """Whole entries, by their places. The first is cut if need be, and so is a portrait."""
+def _fitting(entries: Sequence[LoreEntry], texts: Sequence[str], room: int, where: str) -> dict[int, str]:
+    """Return the texts that fit whole, by their places. The first is cut if need be, and so is a portrait."""
     chosen: dict[int, str] = {}
     for place, (entry, text) in enumerate(zip(entries, texts, strict=True)):
-        if _cost(text) > room >= _WORTH_CUTTING and (entry.portrait or not place):
-            is_alone = entry.portrait or len(entries) == 1
-            text = _within(entry, (room if is_alone else room // 2) - len(_GAP), where)
+        may_be_cut = entry.portrait or place == 0
+        if may_be_cut and _cost(text) > room and room >= _WORTH_CUTTING:
+            share = room if entry.portrait or len(entries) == 1 else room // 2
+            text = _within(entry, share - len(_GAP), where)
         if _cost(text) <= room:
             chosen[place] = text
             room -= _cost(text)
     return chosen
 
 
-def _called_up(request: BriefingRequest, heard: Digests) -> Draft | None:
-    if not (due := _due(request, heard)):
+def _draft_called_up(request: BriefingRequest, heard: Digests) -> Draft | None:
+    due = _due(request, heard)
+    if not due:
         return None
-    heading, where = "# " + tr("Lore that has just come up"), _where(request)
+    heading = "# " + tr("Lore that has just come up")
+    where = _where_to_find_all(request)
     most = min(CALLED_UP_BYTES, request.budget * 2 // 3)
 
     def note(count: int) -> str:
@@ -108,43 +106,51 @@ def _called_up(request: BriefingRequest, heard: Digests) -> Draft | None:
         )
 
     frame = byte_size(heading) + _cost(note(len(due)))
-    longest = most - frame - len(_GAP)
-    texts = {name: _within(entry, longest, where) for name, entry in due.items()}
+    texts = {key: _within(entry, most - frame - len(_GAP), where) for key, entry in due.items()}
     owed = heard | dict.fromkeys(due, _OWED)
 
     def render(room: int) -> Shown:
-        room, chosen = min(room, most) - frame, {}
-        for name, text in texts.items():
+        room = min(room, most) - frame
+        chosen = {}
+        for key, text in texts.items():
             if _cost(text) <= room:
-                chosen[name] = text
+                chosen[key] = text
                 room -= _cost(text)
-        waiting = [note(len(due) - len(chosen))] if len(chosen) < len(due) else []
-        text = _GAP.join([heading, *chosen.values(), *waiting]) if chosen else ""
-        return Shown(text, owed | dict.fromkeys(chosen, _GIVEN))
+        blocks = [heading, *chosen.values()]
+        if len(chosen) < len(due):
+            blocks.append(note(len(due) - len(chosen)))
+        return Shown(_GAP.join(blocks) if chosen else "", owed | dict.fromkeys(chosen, _GIVEN))
 
     return Draft(render, in_items=True)
 
 
-def _due(request: BriefingRequest, heard: Digests) -> dict[str, Entry]:
-    """By their digests: what this message calls up, then what an earlier one did that didn't fit."""
+def _due(request: BriefingRequest, heard: Digests) -> dict[str, LoreEntry]:
+    """Return, by their digests, the entries that this message calls up, and then those still owed from earlier ones."""
     is_owing = _OWED in heard.values()
-    if not (request.message or is_owing):
+    if not request.message and not is_owing:
         return {}
-    if not (entries := [entry for entry in _live_entries(request) if not entry.is_standing]):
-        return {}
-    from inner_life.storage.lore.matching import called_up  # Most characters have no lore.
-
+    entries = [entry for entry in request.character.lore.entries([]) if entry.is_live and not entry.is_standing]
     entries.sort(key=lambda entry: -entry.priority)
-    due = called_up(entries, request.message) if request.message else []
+    due = called_up(entries, request.message) if request.message and entries else []
     if is_owing:
         due += [entry for entry in entries if heard.get(short_digest(entry.text)) == _OWED]
-    return {name: entry for entry in due if heard.get(name := short_digest(entry.text)) != _GIVEN}
+    by_digest = {short_digest(entry.text): entry for entry in due}
+    return {key: entry for key, entry in by_digest.items() if heard.get(key) != _GIVEN}
 
 
-def _within(entry: Entry, most: int, where: str) -> str:
+def _where_to_find_all(request: BriefingRequest) -> str:
+    if request.character.has("memory") and request.caller.may("see memory"):
+        return tr("recall finds all of your lore")
+    lore = request.character.lore
+    return tr("all of your lore is in {folder}/", folder=lore.boundary.name_of(lore.folder()))
+
+
+def _within(entry: LoreEntry, most: int, where: str) -> str:
+    """Return the entry's text, cut in the middle if it is over `most` bytes."""
     whole = as_subsection(entry.text)
-    # A cut could leave a fence open.
-    return whole if byte_size(whole) <= most else cut_middle(as_text(entry.text), most, lambda _: where)
+    if byte_size(whole) <= most:
+        return whole
+    return cut_middle(as_text(entry.text), most, lambda _: where)  # All is escaped, as a cut could leave a fence open.
 
 
 def _cost(text: str) -> int:
@@ -152,6 +158,6 @@ def _cost(text: str) -> int:
 
 
 PARTS = [
-    Part("lore", _standing_with_problems, needs="see character", weight=4, toolset="persona", half="persona"),
-    Part("called-up lore", _called_up, needs="see character", weight=4, toolset="persona"),
+    Part("lore", _draft_standing, needs="see character", weight=4, toolset="persona", half="persona"),
+    Part("called-up lore", _draft_called_up, needs="see character", weight=4, toolset="persona"),
 ]

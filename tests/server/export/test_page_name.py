@@ -1,7 +1,7 @@
 import pytest
 
 from inner_life.server.character import Character
-from inner_life.server.export.page_name import name_of
+from inner_life.server.naming import name_of
 from inner_life.server.settings import load_settings
 
 FOLDER = "小 wren"

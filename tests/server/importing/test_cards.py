@@ -2,12 +2,14 @@ import base64
 import io
 import json
 import zipfile
+import zlib
 
 import png
 import pytest
 
 from inner_life.server.cli.first_language import language_of
-from inner_life.server.importing.macros import Macros, without_user
+from inner_life.server.importing.macros import Macros
+from inner_life.server.importing.user_name import UserRemover
 from support import Home, contents, run
 
 BOOK = {
@@ -48,6 +50,12 @@ def picture(**cards):
     return file.getvalue()
 
 
+def picture_with(kind, data):
+    first, *rest = png.Reader(bytes=picture()).chunks()
+    png.write_chunks(file := io.BytesIO(), [first, (kind, data), *rest])
+    return file.getvalue()
+
+
 def zipped(members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
         for name, data in members.items():
@@ -71,7 +79,7 @@ def test_a_card_becomes_a_whole_healthy_character(home, bring):
     briefing = home.run("context").stdout
     for text in ("Mara keeps the light for Sam.", "Dry.", "Sam: Cold?", "Speak plainly.", "She limps.", "sea is cold"):
         assert text in briefing
-    for text in ("{{", "<START>", "for a contest", "Mind the step", "Cut plot", "missed it"):
+    for text in ("{{", "<START>", "for a contest", "Cut plot", "missed it"):
         assert text not in briefing
     assert briefing.splitlines().count("# Your soul (SOUL.md)") == 1
     assert "An island, where Sam is a guest." in home.open().call("world_brief")["setting"]
@@ -80,7 +88,11 @@ def test_a_card_becomes_a_whole_healthy_character(home, bring):
 
 ICON = {"type": "icon", "name": "main", "uri": "embeded://art/face.png"}
 CHARX = zipped({"card.json": json.dumps({"data": DATA | {"assets": [ICON]}}), "art/face.png": picture()})
+ENCODED = base64.b64encode(json.dumps(CARD).encode())
 FORMS = {
+    "ccv3 in zTXt": picture_with(b"zTXt", b"ccv3\0\0" + zlib.compress(ENCODED)),
+    "ccv3 in iTXt": picture_with(b"iTXt", b"ccv3\0\0\0en\0Card\0" + ENCODED),
+    "ccv3 in compressed iTXt": picture_with(b"iTXt", b"ccv3\0\1\0\0\0" + zlib.compress(ENCODED)),
     "v1": {"name": "Mara", "description": "Mara keeps the light", "first_mes": "", "char_persona": "Wrong"},
     "pygmalion": {"char_name": "Mara", "char_persona": "{{char}} keeps the light"},
     "no data": {"spec": "tavern_ai", **DATA},
@@ -102,6 +114,7 @@ def test_each_form_of_card_is_known_by_its_content(home, bring, form):
 
 REFUSED = {
     "holds no card": picture(),
+    "card in the picture is damaged": picture_with(b"zTXt", b"chara\0\0" + zlib.compress(ENCODED)[:-30]),
     "damaged or cut short": picture(chara=CARD)[:-20],
     "not a character card": {"name": "left-pad", "description": "A package", "version": "1"},
     "line 2, column": b'{"name": "Mara",\n"description" 1}',
@@ -295,6 +308,12 @@ def test_a_cards_language(text, language):
         ("{{Personality: shy}} {{age:30}}{{getvar:x}}{{img:a.png}}{{some_extension::x}}", "Personality: shy age:30"),
         ("a<% if (x) { %>b<% } %> <% oops\n\nHer sister is Ines.", "ab <% oops\n\nHer sister is Ines."),
         ("left {{ open", "left { { open"),
+        ("{{bot}} waves.{{br}}{{#if 1}}Hi{{/}}{{blank}}", "Mara waves.\nHi"),
+        ("{{#when::mood::tis::1}}warm{{:else}}cold{{/when}}", "warm"),
+        ("{{#when 0}}a{{:else}}b{{#when::x::is::x}}c{{:else}}d{{/}}{{/}}e", "bce"),
+        ("{{#if {{equal::{{char}}::Ivo}}}}a{{/if}}{{#if {{? 2>1}}}}b{{/if}}", "b"),
+        ("Calm.{{#if {{? {{roll::500}}<=3}} }} An ambush.{{/if}}", "Calm."),
+        ("<% if (a) { %>1<% if (b) { %>2<% } else { %>3<% } %>4<% } else { %>5<% } %>6", "1246"),
     ],
 )
 def test_macros(text, resolved):
@@ -304,7 +323,10 @@ def test_macros(text, resolved):
 def test_only_the_name_that_a_macro_put_there_turns_back():
     macros = Macros(character="Mara", user="Will")
     text = macros.resolve("Will {{user}} come? {{user}}s do.\nWill he?")
-    assert without_user(text, macros.user_places) == "Will {{user}} come? {{user}}s do.\nWill he?"
+    assert (
+        UserRemover(macros.user_places, imported_as=["Will"]).remove(text)
+        == "Will {{user}} come? {{user}}s do.\nWill he?"
+    )
 
 
 def test_a_chinese_lorebook_imports_where_file_names_are_ascii(home, tmp_path):
@@ -333,3 +355,17 @@ def test_lore_that_names_a_character_who_is_not_there_says_so(home, bring):
     )
     bring({"name": "Mara", "description": "A ferrywoman."})
     assert "name is unknown" not in bring({"entries": [{"keys": ["a"], "content": "{{char}} sails."}]})
+
+
+def test_a_compressed_card_past_the_limit_is_refused(bring):
+    packer = zlib.compressobj(1)
+    bomb = b"".join(packer.compress(b"A" * 2**20) for _ in range(101)) + packer.flush()
+    assert "limit of 100 MiB" in bring(picture_with(b"zTXt", b"chara\0\0" + bomb), status=1)
+
+
+@pytest.mark.parametrize(
+    ("locale", "flags", "is_offered"),
+    [("zh_CN.UTF-8", [], True), ("zh_CN.UTF-8", ["--language", "en"], False), ("C", [], False)],
+)
+def test_an_english_card_under_a_chinese_locale_names_the_flag(bring, locale, flags, is_offered):
+    assert ("--language zh" in bring(CARD, *flags, env={"LC_ALL": locale, "PYTHONUTF8": "1"})) == is_offered

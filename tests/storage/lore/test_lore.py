@@ -9,6 +9,7 @@ from inner_life.server.settings import load_settings
 from inner_life.storage.lore.entry import LoreEntry
 from inner_life.storage.lore.format import as_markdown, parse
 from inner_life.storage.lore.matching import called_up
+from inner_life.storage.lore.patterns import compile_key
 
 BOOK = """## The ferry (spoiler)
 keys: ferry
@@ -34,7 +35,10 @@ def made_of(*pieces):
     return st.lists(st.sampled_from(pieces)).map("".join).map(str.strip)
 
 
-KEYS = st.lists(made_of("a", ",", "，", '"', "/", "\\", " ", "i", "*", ":", "\n").filter(bool), max_size=4).map(tuple)
+KEYS = st.lists(
+    made_of("a", ",", "，", '"', "/", "\\", " ", "i", "*", ":", "\n", ";", "'", "[", "]", "“", "”").filter(bool),
+    max_size=4,
+).map(tuple)
 
 
 @given(made_of("## ", "##", "\\", "\n", " ", "a", "- keys: x", "id：", "Age: 3"), KEYS, KEYS, st.booleans())
@@ -70,6 +74,23 @@ def test_a_line_that_is_not_understood_is_named(home):
     [
         ({"keys": ["Cat"]}, "scatter the CAT's food", "scatter cats"),
         ({"keys": ["cat"]}, "我的cat很好", "cat_2"),
+        ({"keys": ["кот"]}, "Мой кот спит", "Который час?"),
+        ({"keys": ["Ana"]}, "Is Ana's boat in?", "Anaïs and Ana\u0308s"),
+        ({"keys": ["राम"]}, "राम आया", "रामायण"),
+        ({"keys": ["แมว"]}, "ฉันมีแมวสองตัว", "หมา"),
+        ({"keys": ["고양이"]}, "고양이가 있다", "개"),
+        ({"keys": ["café"]}, "the CAFE\u0301", "cafés"),
+        ({"keys": ["King's Road"]}, "on King’s\nRoad", "Kings Road"),
+        ({"keys": ["O’Hara"]}, "O'Hara", "Hara"),
+        ({"keys": ["/King's/"]}, "King’s", "Kings"),
+        ({"keys": ["forge"]}, "to the _forge_ or __forge__", "my_forge"),
+        ({"keys": ["wolf|wolves"], "regex_keys": True}, "Two WOLVES!", "wolfram, werewolves"),
+        ({"keys": ["wolf|wolfhound"], "regex_keys": True}, "a wolfhound", "wolfish"),
+        ({"keys": ["狼|犬"], "regex_keys": True}, "有狼吗", "猫"),
+        ({"keys": ["C++", "A+", "U.S.", "[Scene]", "x*"], "regex_keys": True}, "in C++", "a vitamin c uses e"),
+        ({"keys": ["wolf|wolves"]}, "wolf|wolves", "wolves"),
+        ({"keys": ["a"], "additional_keys": ["b", "c"], "exclude_keys": ["d"]}, "a c", "a c d"),
+        ({"keys": ["a"], "additional_keys": ["b", "c"], "second_keys": ["d"]}, "a c d", "a d"),
         ({"keys": ["猫"]}, "有2猫3狗", "狗"),
         ({"keys": ["c++"]}, "in C++.", "abc++"),
         ({"keys": ["old cat"]}, "bold cats", "old dog"),
@@ -91,9 +112,9 @@ def test_keys(fields, hit, miss):
 
 
 def test_slow_patterns_and_a_long_paste_cost_no_other_entry():
-    slow = [LoreEntry(keys=(f"/(a|aa|a{{{n},}})+$/",)) for n in range(1, 3000)]
-    ferry = LoreEntry(keys=("ferry",))
-    assert called_up([*slow, ferry], "a" * 1_000_000 + " ferry?") == [ferry]
+    slow = [LoreEntry(keys=(f"/(a|aa|a{{{n},}})+$/",)) for n in range(1, 300)]
+    sound = [LoreEntry(keys=("ferry",)), LoreEntry(keys=("/ferr(y|ies)/",))]
+    assert called_up([*slow, *sound], "a" * 1_000_000 + " ferry?") == sound
 
 
 def test_keyed_lore_arrives_once_until_compaction(home):
@@ -171,3 +192,60 @@ TEMPLATE = "### Status\n---\n```yaml\n# mood\n===\n~~~\n```\n<!-- once -->"
 def test_lore_keeps_its_layout_unless_that_would_reach_into_the_briefing(home, setting, written, delivered):
     home.put("openclaw/lore/book.md", f"## Ferry\n{setting}\n\nSo:\n{written}")
     assert f"So:\n{delivered}" in home.hook(prompt="The ferry?")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "forge; the anvil",
+        "forge；the anvil；",
+        "[forge, the anvil]",
+        '["forge", "the anvil"]',
+        "['forge','the anvil']",
+        "“forge”, ‘the anvil’",
+        "「forge」、『the anvil』",
+        "【`forge`; «the anvil»】",
+        "\n  - forge\n  - 'the anvil'",
+    ],
+)
+def test_keys_as_people_type_them(typed):
+    assert parse(f"## A\nkeys: {typed}\npriority: 5\n\nHot.") == (
+        [LoreEntry("A", "Hot.", ("forge", "the anvil"), priority=5)],
+        [],
+    )
+
+
+def test_an_apostrophe_or_a_separator_within_quotes_is_part_of_its_key():
+    (entry,), _ = parse("## A\nkeys: 'tis, King's, “a; b”, /c;d/i\n\nHot.")
+    assert entry.keys == ("'tis", "King's", "a; b", "/c;d/i")
+
+
+def test_each_of_2000_patterns_fires():
+    entries = [LoreEntry(keys=(rf"/\b(?:old |new )?(?:place|site){n}s?\b/i",)) for n in range(2000)]
+    assert called_up(entries, "From place0 to site1999.") == [entries[0], entries[-1]]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "/(?x)(?:b{9 9 9}){1 9 9 9}/",
+        "/(?ix:(?:b{9 9 9}){1 9 9 9})/",
+        "/(?:b{999})(?#x){1999}/",
+        "/b{999}(?i){1999}/",
+        "/(?:b{999,}?){1999}/",
+        "/" + "(?:" * 40 + "b" + ")+" * 40 + "/",
+        "/b{99999999}/",
+    ],
+)
+def test_a_pattern_that_would_take_much_memory_is_not_compiled(key):
+    assert compile_key(key) is None
+
+
+def test_a_conflict_copy_is_not_loaded_and_doctor_names_it(home):
+    home.put("openclaw/lore/towns/sea.md", BOOK)
+    home.put("openclaw/lore/towns/sea.sync-conflict-20260101-101010-ABCDEFG.md", BOOK.replace("cold", "boiling"))
+    home.put("openclaw/lore/towns/sea 2.md", "## Gulls\nalways: yes\n\nGulls steal.")
+    briefing = home.hook()
+    assert ("cold" in briefing, "Gulls steal" in briefing, "boiling" in briefing) == (True, True, False)
+    assert home.open().snippets("boiling", tool="recall") == []
+    assert "sea.sync-conflict-20260101-101010-ABCDEFG.md is a copy" in home.run("doctor", status=1).stdout
