@@ -28,7 +28,7 @@ quick: $(INSTALLED) $(DEVELOPED)
 
 # The tests, and every Python process that they start, at another date and hour.
 test-at: $(INSTALLED) $(DEVELOPED)
-	TEST_AT=$(AT) PYTHONPATH="$(CURDIR)/tests/time_travel" $(BIN)/pytest -q -n 2 -p no:time_machine $(ARGS)
+	TEST_AT=$(AT) PYTHONPATH="$(CURDIR)/tests/time_travel" $(BIN)/pytest -q -n 2 $(ARGS)
 
 lint: $(INSTALLED) $(DEVELOPED)
 	$(BIN)/ruff check .

@@ -15,5 +15,6 @@ sys.modules["pytest"] = None  # Or time-machine would load all of pytest into ea
 import time_machine  # noqa: E402
 
 del sys.modules["pytest"]
+time_machine.__doc__ = "PYTEST_DONT_REWRITE"  # Or pytest would warn that its plugin was imported too early.
 time_machine.travel(time.time() + float(os.environ["TEST_OFFSET"]), tick=True).start()
 time.time()  # The moved clock starts to tick when it is first read.
