@@ -1,0 +1,67 @@
+"""Kept conversations under many writers, and under `kill -9`."""
+
+import random
+import subprocess
+import sys
+import time
+
+from inner_life.storage.chats.format import parse
+
+# Talks without end, or for so many turns, and prints the number of each turn once it is kept.
+WRITER = """
+import sys
+from inner_life.server.caller import Caller
+from inner_life.server.character import Character
+from inner_life.server.operations.conversations import keep_message, keep_reply
+from inner_life.server.settings import load_settings
+
+workspace, chat, name, turns = sys.argv[1:]
+flags = {"workspace": workspace, "dir": workspace + "/.diary", "toolsets": "memory", "keep_conversations": "true"}
+caller = Caller(Character(load_settings(flags)), "main")
+for turn in range(int(turns)):
+    keep_message(caller, chat, f"{name} asks {turn} {'灯笼 ' * 99}END", str(turn))
+    keep_reply(caller, chat, f"{name} drafts {turn} END", str(turn))
+    keep_reply(caller, chat, f"{name} answers {turn} END", str(turn))
+    print(turn, flush=True)
+"""
+
+
+def start(home, chat, name, turns):
+    words = [sys.executable, "-c", WRITER, home.workspace, chat, name, str(turns)]
+    return subprocess.Popen(words, stdout=subprocess.PIPE)
+
+
+def said_in_each_file(home):
+    paths = sorted(home.workspace.glob("openclaw/memory/conversations/*/*.md"), key=lambda path: path.stem)
+    texts = [[message.text for message in parse(path.read_text("utf-8"))] for path in paths]
+    assert all(text.endswith("END") for file in texts for text in file)
+    return [[tuple(text.split()[:3]) for text in file] for file in texts]
+
+
+def turns_of(name, count):
+    return [(name, verb, str(turn)) for turn in range(count) for verb in ("asks", "answers")]
+
+
+def test_hosts_that_talk_at_once_lose_and_mix_nothing(home, scale):
+    hosts, turns = scale((3, 25), (8, 500))
+    names = [f"host{number}" for number in range(hosts)]
+    for writer in [start(home, name, name, turns) for name in names]:
+        writer.communicate()
+        assert writer.returncode == 0
+    files = said_in_each_file(home)
+    assert all(len({name for name, _, _ in file}) == 1 for file in files)
+    for name in names:
+        assert [said for file in files for said in file if said[0] == name] == turns_of(name, turns)
+
+
+def test_after_each_kill_every_finished_turn_is_there(home, scale):
+    dice, finished = random.Random(4), {}
+    for number in range(scale(4, 200)):
+        with start(home, f"chat{number}", f"run{number}", 10**6) as writer:
+            writer.stdout.readline()
+            time.sleep(dice.uniform(0, 0.05))
+            writer.kill()
+            finished[f"run{number}"] = 1 + len(writer.stdout.readlines())
+    everything = [said for file in said_in_each_file(home) for said in file]
+    for name, count in finished.items():
+        assert [said for said in everything if said[0] == name][: 2 * count] == turns_of(name, count)
