@@ -8,7 +8,7 @@ from support import UNPRIVILEGED, contents, needs_links, needs_modes
 
 @pytest.fixture
 def client(home):
-    client = home.use_real_time().spawn()
+    client = home.spawn()
     client.call("inner_write", text="I told them of Zanzibar\nBay, twice.", mood="zanzibar bay")
     client.call("inner_write", text="Another entry.")
     old = client.call("persona_remember", text="They owe ZANZIBAR  BAY a visit.", pin=True)["ref"]

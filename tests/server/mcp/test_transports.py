@@ -32,7 +32,7 @@ def transport(home, kind):
 
 @pytest.fixture
 def furnished(home):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     for section in SECTIONS:
         home.put(f"openclaw/{section.file.replace('/', '/2020-01-01.md')}", f"All about {section.key}")
     return home
