@@ -4,10 +4,12 @@ import logging
 from argparse import ArgumentParser, Namespace
 
 from inner_life.server.cli.console import command_settings, warn
+from inner_life.server.default_diary import notices_for_owner
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
 from inner_life.server.mcp.app import InnerLife
 from inner_life.server.mcp.http import is_loopback, serve_http
+from inner_life.server.roles import may
 from inner_life.server.settings import Settings, unknown_variables
 from inner_life.storage.http_token import read_or_make_token, token_file
 from inner_life.storage.log import log
@@ -29,6 +31,8 @@ def run(arguments: Namespace) -> None:
     log.setLevel(logging.DEBUG if settings.debug else logging.WARNING)
     server = InnerLife(settings, hooked=arguments.hooked)
     notices = list(unknown_variables())
+    if may(settings.audience, "see diary"):
+        notices += notices_for_owner(settings)
     if arguments.transport == "stdio":
         for notice in notices:
             warn(notice)

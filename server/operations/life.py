@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
+from inner_life.server.briefing.parts.opening import dated_setting
 from inner_life.server.caller import Caller
 from inner_life.server.operations.operation import operation
 from inner_life.storage.life.events import Event
@@ -49,6 +50,7 @@ def brief_narrator(caller: Caller) -> NarratorBrief:
     history = life.history().hiding(is_withheld)
     window = life.window(24).hiding(is_withheld)
     setting, setting_problem = life.setting()
+    setting = dated_setting(caller.character, setting)
     problems = [setting_problem, *window.problems] if setting_problem else window.problems
     return NarratorBrief(setting, history, life.milestones(window, _MOST_MILESTONES), window.intentions, problems)
 

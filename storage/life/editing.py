@@ -46,7 +46,7 @@ class DayEdit:
             return [event.position]
         return [key_in(document, PLANS if event.is_plan else "events"), event.position]
 
-    def put(self, route: jsontext.Route, value: Any) -> None:
+    def put(self, route: Sequence[str | int], value: Any) -> None:
         self.text = jsontext.put(self.text, route, value)
 
     def remove(self, event: Event) -> None:

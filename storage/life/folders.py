@@ -3,13 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.files.conflicts import is_copy_of, original_folder
-from inner_life.storage.files.dated_names import Dated, DatedNames
 from inner_life.storage.files.stamps import StampedCache
 from inner_life.storage.files.workspace import Workspace, any_case
 from inner_life.storage.life.day_file import MAX_FILE_BYTES, parse_document
@@ -19,11 +17,15 @@ from inner_life.storage.problems import Problem, Refusal
 EVENTS_NAME = "events.json"
 _GRACE = timedelta(minutes=5)
 
-Folder = Dated
+
+class Folder(NamedTuple):
+    day: date
+    name: str
 
 
 class _Listing(NamedTuple):
-    folders: DatedNames
+    folders: list[Folder]
+    """Oldest first."""
     others: list[str]
     """The names that are no date."""
 
@@ -51,17 +53,17 @@ class LifeFolders:
         return len(self._listing_now().folders)
 
     def between(self, first: date, last: date) -> list[Folder]:
-        return self._listing_now().folders.between(first, last)
+        return [folder for folder in self._listing_now().folders if first <= folder.day <= last]
 
     def back_from(self, last: date) -> Iterator[Folder]:
-        return self._listing_now().folders.back_from(last)
+        return reversed(self.between(date.min, last))
 
     def latest(self, count: int, last: date = date.max) -> list[Folder]:
         """Return the last `count` folders up to the day `last`, oldest first."""
-        return list(islice(self.back_from(last), count))[::-1]
+        return self.between(date.min, last)[-count:]
 
     def months(self) -> set[tuple[int, int]]:
-        return self._listing_now().folders.months()
+        return {(folder.day.year, folder.day.month) for folder in self.all()}
 
     def file_of(self, folder: Folder) -> Path:
         return any_case(self.root / folder.name, EVENTS_NAME)
@@ -121,13 +123,11 @@ class LifeFolders:
 
 
 def _sort_names(names: list[str]) -> _Listing:
-    """Tell the days' folders from the rest. Names such as `261014` are parsed only when they are asked for."""
-    usual, spelled_otherwise, others = [], [], []
+    """Tell the days' folders from the rest."""
+    folders, others = [], []
     for name in names:
-        if len(name) == len("261014") and name.isdecimal() and name.isascii():
-            usual.append(name)
-        elif day := date_in_name(name):
-            spelled_otherwise.append(Folder(day, name))
+        if day := date_in_name(name):
+            folders.append(Folder(day, name))
         else:
             others.append(name)
-    return _Listing(DatedNames(usual, lambda name: f"20{name}", spelled_otherwise), others)
+    return _Listing(sorted(folders), others)
