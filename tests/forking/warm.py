@@ -46,7 +46,7 @@ def warm_up(pool):
     for name in names:
         try:
             importlib.import_module(name)
-        except ImportError:
+        except Exception:
             continue  # If a command needs it, that command's test shows the error.
     gc.freeze()  # So that a child doesn't copy every page by collecting.
 
