@@ -24,7 +24,9 @@ DAYS = 3650
 
 def make_character(workspace: Path, dice: random.Random) -> None:
     """Ten years, with a conversation on most days, and two notes in each of 2,500 daily files."""
-    subprocess.run([COMMAND, "init", workspace, "--language", "en", "--timezone", "UTC"], capture_output=True, check=True)
+    subprocess.run(
+        [COMMAND, "init", workspace, "--language", "en", "--timezone", "UTC"], capture_output=True, check=True
+    )
     memory, now = workspace / "openclaw/memory", datetime.now(UTC)
     for number in range(CONVERSATIONS):
         start = now - timedelta(days=1 + number * DAYS / CONVERSATIONS)
@@ -32,7 +34,9 @@ def make_character(workspace: Path, dice: random.Random) -> None:
         for place in range(MESSAGES_IN_EACH):
             speaker, side = ("Me", "character") if place % 2 else ("User", "user")
             said = prose(dice, 150)
-            text += as_markdown(Message(dice.randbytes(8).hex(), "", start.date(), f"{start:%H:%M}", speaker, said, side))
+            text += as_markdown(
+                Message(dice.randbytes(8).hex(), "", start.date(), f"{start:%H:%M}", speaker, said, side)
+            )
         path = memory / f"conversations/{start:%Y-%m}/{start:%Y-%m-%d-%H%M%S}-{dice.randbytes(4).hex()}.md"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8")

@@ -91,6 +91,10 @@ if __name__ == "__main__":
                 months.play(take_notes=take_notes)
                 name = f"{language}, {len(months.facts) if take_notes else 'no'} notes"
                 report.row(name, "the message names its subject", months.share_there("named"), least=0.8)
-                report.row(name, "the message is oblique", months.share_there("oblique"), least=0.9 if take_notes else 0)
-                report.row(name, "small talk that brings a recollection", months.share_of_small_talk_with_news(), most=0.1)
+                report.row(
+                    name, "the message is oblique", months.share_there("oblique"), least=0.9 if take_notes else 0
+                )
+                report.row(
+                    name, "small talk that brings a recollection", months.share_of_small_talk_with_news(), most=0.1
+                )
     report.finish()

@@ -38,6 +38,7 @@ COMMANDS = {
     "hook": phrase("Answer a host's hook: a JSON payload on standard input."),
     "context": phrase("Print the briefing."),
     "doctor": phrase("Show the settings, what loads, and any problem."),
+    "diary": phrase("Show whose diary is where, take over the default one, or copy old entries from it."),
     "forget": phrase("Find a text in the diary, memory and events, and erase it."),
     "export": phrase("Write the diary as Markdown, JSON or a web page, or the character as a card."),
     "backup": phrase("Save the whole character as one zip."),

@@ -182,8 +182,6 @@ def _is_text_only(tool: Tool, request: ServerRequestContext[Any]) -> bool:
 def _answer(tool: Tool, caller: Caller, arguments: dict[str, Any]) -> types.CallToolResult:
     try:
         caller.require(tool.needs, tool.name)
-        if tool.needs in ("see diary", "write diary"):
-            caller.character.diary.vet()
         try:
             given = tool.arguments.model_validate(arguments)
         except ValidationError as error:

@@ -9,6 +9,7 @@ from inner_life.server.briefing.briefing import compose, heard_after
 from inner_life.server.briefing.budget import UNLIMITED, shrink_to
 from inner_life.server.briefing.layout import Delivery
 from inner_life.server.briefing.parts.life import ShownEvents, ShownSummary
+from inner_life.server.briefing.parts.opening import note_opening_given
 from inner_life.server.briefing.request import BriefingRequest, Half, Route
 from inner_life.server.caller import Caller
 from inner_life.server.operations.conversations import keep_message
@@ -95,6 +96,8 @@ def take_turn(caller: Caller, turn: Turn) -> str:
         heard = dict(delivered.heard) if is_news else {}
         heard[BRIEFED] = {"day": str(request.clock.today())}
         delivery = compose(request, heard, even_if_bare=turn.route != "hook")
+        if "opening" in delivery.shown:
+            note_opening_given(caller.character)
         return delivery.text, heard_after(heard, delivery)
 
     return deliveries.deliver(turn.conversation, tell)
