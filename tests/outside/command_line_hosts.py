@@ -10,9 +10,9 @@ class CommandLineHost:
     name = program = prefix = ""
     """`prefix` is what it puts before the names of our tools."""
 
-    def __init__(self, character, model, user):
+    def __init__(self, character, model, user, **options):
         self.character, self.model, self.user = character, model, user
-        self.environment = bare_environment(user, **self.set_up())
+        self.environment = bare_environment(user, **self.set_up(**options))
 
     def put(self, name, content):
         self.character.put(self.user / name, content if isinstance(content, str) else json.dumps(content, indent=2))
@@ -70,6 +70,11 @@ class Gemini(CommandLineHost):
     def words(self, text, resume):
         flags = ["-m", "gemini-2.5-flash", "--allowed-mcp-server-names", "inner-life", "-y"]
         return [*flags, *(["--resume", "latest"] if resume else []), "-p", text]
+
+    def compress_early(self, is_on=True):
+        path = self.user / ".gemini/settings.json"
+        settings = json.loads(path.read_text("utf-8").removeprefix("// mine"))
+        self.put(path, settings | {"model": {"compressionThreshold": 0.001 if is_on else 0.5}})
 
     def converse(self, texts, exits):
         """In one process, as an editor would: a conversation whose only request failed can't be resumed."""
@@ -174,7 +179,7 @@ class OpenClaw(CommandLineHost):
     prefix = "inner-life__"
     session = ("--session-id", "one")
 
-    def set_up(self):
+    def set_up(self, *, has_work_agent=False, **settings):
         """Its workspace holds the persona files at its root."""
         workspace = self.character.workspace
         for file in list((workspace / "openclaw").iterdir()):
@@ -183,10 +188,13 @@ class OpenClaw(CommandLineHost):
         provider = {"baseUrl": f"{self.model.url}/v1", "apiKey": "dummy", "api": "openai-completions"}
         models = {"providers": {"local": provider | {"models": [{"id": "m", "name": "m"}]}}}
         defaults = {"workspace": str(workspace), "model": {"primary": "local/m"}}
-        self.put(
-            ".openclaw/openclaw.json",
-            f"// mine\n{{\n  agents: {{defaults: {json.dumps(defaults)}}},\n  models: {json.dumps(models)},\n}}\n",
-        )
+        agents = {"defaults": defaults}
+        if has_work_agent:
+            entries = {"main": {"workspace": str(workspace)}, "work": {"workspace": str(self.user / "work")}}
+            agents |= {"ownership": "explicit", "entries": entries}
+        settings |= {"agents": agents, "models": models}
+        lines = "".join(f"  {key}: {json.dumps(value)},\n" for key, value in settings.items())
+        self.put(".openclaw/openclaw.json", f"// mine\n{{\n{lines}}}\n")
         return {"OPENCLAW_OFFLINE": "1"}
 
     def call(self, tool, **arguments):

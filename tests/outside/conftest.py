@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 import sys
 from datetime import timedelta
 
@@ -45,3 +46,19 @@ def wren(home, monkeypatch):
     home.put("openclaw/MEMORY.md", "PRIVATE-MEMORY")
     home.happen("seal", title="A-SEAL-ON-THE-SLIP")
     return home
+
+
+@pytest.fixture
+def keeping(wren):
+    settings = wren.workspace / "inner-life.toml"
+    wren.put(settings, settings.read_text("utf-8") + "keep_conversations = true\n")
+
+
+@pytest.fixture
+def payments(wren):
+    """A repository that doesn't hold the character, who knows some private things."""
+    wren.put("openclaw/USER.md", "THE-ADDRESS")
+    wren.put("openclaw/memory/family.md", "- Their father has a terminal illness: THE-ILLNESS")
+    folder = wren.root / "payments"
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    return folder

@@ -1,6 +1,7 @@
 """Seven real hosts, after `connect`. The evidence is the model's request log."""
 
 import json
+import re
 
 import pytest
 from command_line_hosts import HOSTS, ClaudeCode, Codex, Gemini, Kimi, OpenClaw, OpenCode, Qwen
@@ -15,8 +16,8 @@ PAUSE = "The last message in this conversation was"
 
 @pytest.fixture
 def start(wren, model, scratch_user):
-    def start(kind, *, named=True):
-        host = kind(wren, model, scratch_user)
+    def start(kind, *, named=True, **options):
+        host = kind(wren, model, scratch_user, **options)
         run("connect", host.name, *(["--workspace", wren.workspace] if named else []))
         return host
 
@@ -100,15 +101,19 @@ def test_a_subagent_is_refused_all_that_is_private(kind, spawn, agent, read_reso
     assert "PRIVATE-MEMORY" not in child[-1]
 
 
-def test_claude_code_has_the_tools_at_once_and_asks_only_about_destructive_ones(start):
+def test_claude_code_has_the_tools_at_once_and_asks_only_about_destructive_ones(start, wren):
     claude = start(ClaudeCode)
-    first, woken, last = claude.say(
-        "hello", claude.call("wake_up"), claude.call("life_react", eventId="seal", feeling="x")
+    first, woken, _, last = claude.say(
+        "hello",
+        claude.call("wake_up"),
+        claude.call("life_react", eventId="seal", feeling="A-FEELING"),
+        claude.call("world_remove_event", eventId="seal"),
     )
     assert "mcp__inner-life__inner_write" in [tool["name"] for tool in json.loads(first)["tools"]]
     (result,) = json.loads(woken)["messages"][-1]["content"]
     assert "\n\n# Your soul (SOUL.md)\n\nSOUL-OF-WREN" in result["content"][0]["text"]
-    assert "requested permissions to use mcp__inner-life__life_react" in last
+    assert any(b"A-FEELING" in data for data in contents(wren.workspace / ".life").values())
+    assert re.findall(r"requested permissions to use mcp__inner-life__(\w+)", last) == ["world_remove_event"]
 
 
 def test_a_claude_code_fork_gets_only_news(start, wren):
@@ -136,26 +141,86 @@ def test_gemini_gets_the_persona_again_when_its_first_request_fails(start, model
     assert '"lost"' not in json.dumps(model.requests[1])
 
 
-def test_an_openclaw_group_chat_is_shared(start, wren):
-    openclaw = start(OpenClaw)
-    openclaw.session = ["--session-key", "agent:main:telegram:group:1"]
-    first, last = openclaw.say("hello", openclaw.call("inner_stats"))
-    assert ("A-SEAL" in first, "diary page" in first) == (True, False)
-    assert REFUSED in last
+def test_gemini_is_briefed_again_after_it_compresses(start, model):
+    gemini = start(Gemini)
+    gemini.say("my first words " + "a long story " * 2000)
+    gemini.say("more " * 3000, resume=True)
+    gemini.say("and more " * 1000, resume=True)
+    gemini.compress_early()
+    model.reply = "<state_snapshot>A summary.</state_snapshot>"
+    compressed = gemini.say("go on", resume=True)[-1]
+    assert [compressed.count(mark) for mark in ("my first words", "SOUL-OF-WREN")] == [0, 0]
+    gemini.compress_early(False)
+    for _ in range(2):
+        (after,) = gemini.say("again", resume=True)
+        assert [after.count(mark) for mark in ("SOUL-OF-WREN", "A-SEAL")] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "session", ["agent:main:telegram:direct:999", "agent:main:telegram:group:1", "agent:work:main"]
+)
+def test_anyone_but_the_owner_is_a_guest_in_openclaw(start, wren, session):
+    wren.put(f"openclaw/memory/{wren.now.date()}.md", "- A-DAILY-NOTE")
+    openclaw = start(OpenClaw, has_work_agent="work" in session)
+    openclaw.session = ["--session-key", session]
+    calls = openclaw.call("inner_write", text="A-STRANGERS-LINE"), openclaw.call("persona_read", section="daily")
+    first, *_, last = openclaw.say("hello", *calls)
+    assert ("A-SEAL" in first, "as a guest" in first, "diary page" in first) == (True, True, False)
+    assert "inner_write is only for the owner" in last
+    assert "persona_read is only for the owner" in last
+    assert "A-DAILY-NOTE" not in last
+    assert "main:" in session or "PRIVATE-MEMORY" not in last  # For its own agent, OpenClaw itself loads that file.
+    assert not has_written(wren, "A-STRANGERS-LINE")
 
 
 @pytest.mark.parametrize(
     ("kind", "spawn", "fields"),
     [(Kimi, "Agent", {"description": "errand"}), (Gemini, "invoke_agent", {"agent_name": "generalist"})],
 )
-def test_an_unmarked_subagent_is_not_briefed_but_can_reach_the_diary(kind, spawn, fields, start):
-    """The limit that docs/hosts.md states."""
+def test_an_unmarked_subagent_is_refused_all_that_is_private(kind, spawn, fields, start):
     host = start(kind)
-    done = [("complete_task", {"result": "done"})] if kind is Gemini else []
-    requests = host.say("my first words", (spawn, {"prompt": "THE-ERRAND", **fields}), host.call("inner_stats"), *done)
+    private = [host.call("inner_stats"), host.call("wake_up"), host.call("persona_read", section="memory")]
+    if kind is Gemini:
+        private.append(("read_mcp_resource", {"uri": "persona://all"}))
+    done = ("complete_task", {"result": "done"}) if kind is Gemini else None
+    errand = (spawn, {"prompt": "THE-ERRAND", **fields})
+    soul = host.call("persona_read", section="soul")
+    requests = host.say("my first words", errand, *private, soul, done, host.call("inner_stats"))
     child = [request for request in requests if "my first words" not in request]
-    assert "PRIVATE-MEMORY" not in child[-1]
-    assert "wroteToday" in child[-1]
+    assert child[-1].count(REFUSED) == len(private)
+    assert [mark in child[-1] for mark in ("SOUL-OF-WREN", "PRIVATE-MEMORY", "wroteToday")] == [True, False, False]
+    assert "wroteToday" in requests[-1]  # The main agent's own call, once the sub-agent has ended.
+
+
+@pytest.mark.parametrize("kind", [Codex, Gemini, Qwen, Kimi, OpenCode])
+def test_a_conversation_in_another_repository_is_a_guest(kind, start, wren, payments):
+    host = start(kind)
+    first, last = host.say("my terminal shows garbage", host.call("persona_read", section="memory"), cwd=payments)
+    assert [mark in first for mark in ("SOUL-OF-WREN", "A-SEAL", "a git repository that doesn't hold")] == [True] * 3
+    assert [mark in last for mark in ("PRIVATE-MEMORY", "THE-ADDRESS", "THE-ILLNESS", "inner_write")] == [False] * 4
+    assert "only for the owner" in last
+
+
+def test_opencodes_request_for_a_title_gets_nothing_of_ours(start, wren, model):
+    wren.put("openclaw/memory/people.md", "- A heron stole MY-SANDWICH")
+    (first,) = start(OpenCode).say("Any more herons?")
+    (title,) = (json.dumps(request) for request in model.other_requests)
+    assert "Any more herons?" in title
+    for mark in ("SOUL-OF-WREN", "PRIVATE-MEMORY", "A-SEAL", "MY-SANDWICH"):
+        assert (mark in first, mark in title) == (True, False), mark
+
+
+@pytest.mark.parametrize("kind", HOSTS)
+def test_what_was_said_in_one_conversation_is_known_in_the_next(kind, start, wren, model, keeping):
+    host = start(kind)
+    model.reply = "I will knit A-GREEN-SCARF."
+    host.say("My cat is called 小MISO.")
+    host.session = ("--session-id", "two")
+    (request,) = host.say("hello")
+    assert request.count("小MISO") == 1
+    assert request.count("A-GREEN-SCARF") == (kind is not Kimi)
+    stored = "".join(file.read_text("utf-8") for file in wren.workspace.rglob("conversations/*/*.md"))
+    assert [stored.count(mark) for mark in ("小MISO", "SOUL-OF-WREN", "A-SEAL")] == [1, 0, 0]
 
 
 def test_claude_code_is_briefed_again_after_compaction(start):

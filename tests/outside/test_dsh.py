@@ -251,3 +251,28 @@ def test_a_turn_goes_on_when_inner_life_hangs(wren, scratch_user, model, exits):
     dsh = Dsh(scratch_user, model, exits)
     assert len(dsh.say(dsh.start(wren.workspace))) == 1
     assert dsh.log.read_text("utf-8").count("took too long") == 1
+
+
+def test_a_conversation_in_another_repository_is_a_guest(wren, payments, scratch_user, model, exits):
+    run("connect", "dsh", "--workspace", wren.workspace)
+    dsh = Dsh(scratch_user, model, exits)
+    (at_home,) = dsh.say(dsh.start(wren.workspace))
+    call = ("persona_read", {"section": "memory"})
+    first, last = dsh.say(dsh.start(payments), call, text="my terminal shows garbage")
+    assert ("inner_write" in tools(at_home), "THE-ADDRESS" in system(at_home)) == (True, True)
+    assert "SOUL-OF-WREN" in system(first)
+    assert "a git repository that doesn't hold" in chat(first)
+    assert not tools(first) & {"inner_write", "recall", "life_react", "persona_remember", "world_write_day"}
+    assert "only for the owner" in chat(last)
+    assert [mark in json.dumps(last) for mark in ("PRIVATE-MEMORY", "THE-ADDRESS", "THE-ILLNESS")] == [False] * 3
+
+
+def test_what_was_said_in_one_conversation_is_known_in_the_next(wren, keeping, scratch_user, model):
+    """Each is a process that exits as soon as its reply has ended."""
+    wren.put(scratch_user / ".dsh/cordis.patch.yml", OFFLINE)
+    run("connect", "dsh", "--workspace", wren.workspace)
+    model.reply = "I will knit A-GREEN-SCARF."
+    for text in ("My cat is called 小MISO.", "hello"):
+        words = [PROGRAMS / "dsh", "--profile", "headless", text]
+        subprocess.run(words, env=dsh_environment(scratch_user, model), cwd=wren.workspace, check=True, timeout=120)
+    assert [chat(model.requests[-1]).count(mark) for mark in ("小MISO", "A-GREEN-SCARF")] == [1, 1]
