@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from inner_life.server.cli.console import padded
+from inner_life.server.default_diary import notices_for_owner, settle_diary
 from inner_life.server.hosts.config_file import Change, ConfigFile, carry_out, plan, with_us
 from inner_life.server.hosts.host import Host
 from inner_life.server.hosts.known import HOSTS, NAMES
@@ -94,7 +95,8 @@ def _connect(host: Host, settings: Settings, *, everywhere: bool, dry_run: bool)
     else:
         _write_connection(setup, changes)
         note_as_owners(settings)
-    for note in connection_notes(host, setup, changes):
+        settings = settle_diary(settings, is_connecting=True)
+    for note in (*connection_notes(host, setup, changes), *notices_for_owner(settings)):
         print(note)
     if dry_run and changes:
         print(tr("Next: nothing was changed. Run this without --print to apply it."))

@@ -5,6 +5,7 @@ from typing import Any
 
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
+from inner_life.server.default_diary import settle_diary
 from inner_life.server.hooks.dialect import Dialect
 from inner_life.server.hooks.guard import guard, refuse_unchecked
 from inner_life.server.hooks.payload import (
@@ -60,7 +61,7 @@ def _caller_of(event: HookEvent, dialect: Dialect, flags: Mapping[str, Any]) -> 
     speak(settings.language)
     for folder in event.folders:
         settings = as_started_in(settings, folder)
-    character = Character(settings)
+    character = Character(settle_diary(settings))
     exists = character.exists()
     HookRuns(settings.state_folder, flags["host"]).note(settings.workspace if exists or settings.named else None)
     if not exists:

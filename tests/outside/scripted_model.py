@@ -61,6 +61,8 @@ class _Handler(BaseHTTPRequestHandler):
         return self._speak(call, reply(request) if callable(reply) else reply)
 
     def _speak(self, call, reply):
+        if self.path.endswith(":generateContent"):  # Gemini asks for a summary in one piece.
+            return self._send(200, "application/json", json.dumps(next(_gemini(call, reply, 0))))
         dialects = {"chat/completions": _chat, "responses": _responses, "v1/messages": _anthropic, "": _gemini}
         speak = next(speak for path, speak in dialects.items() if path in self.path)
         events = [

@@ -182,7 +182,7 @@ def test_an_unmarked_subagent_is_refused_all_that_is_private(kind, spawn, fields
     private = [host.call("inner_stats"), host.call("wake_up"), host.call("persona_read", section="memory")]
     if kind is Gemini:
         private.append(("read_mcp_resource", {"uri": "persona://all"}))
-    done = ("complete_task", {"result": "done"}) if kind is Gemini else None
+    done = ("complete_task", {"result": {"response": "done"}}) if kind is Gemini else None
     errand = (spawn, {"prompt": "THE-ERRAND", **fields})
     soul = host.call("persona_read", section="soul")
     requests = host.say("my first words", errand, *private, soul, done, host.call("inner_stats"))

@@ -9,7 +9,7 @@ def no_real_host_folders(monkeypatch):
 
 @pytest.fixture
 def wren(home):
-    home.use_real_time().happen("seal")
+    home.happen("seal")
     home.put("inner-life.toml", 'dir = ".diary"')
     home.put("openclaw/SOUL.md", "SOUL {{braces}} 灯笼")
     home.put("openclaw/MEMORY.md", "SECRET")

@@ -33,6 +33,7 @@ class StandIn:
 
 
 def test_a_conversation(wren, exits):
+    wren.use_real_time().happen("seal")
     dsh = StandIn(wren, exits)
     first, second = dsh.say(), dsh.say()
     assert "SOUL {{braces}} 灯笼" in first["system"]
