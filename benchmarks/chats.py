@@ -12,7 +12,7 @@ from statistics import median
 
 from corpus import keyword
 from measure import COMMAND, Report, scratch
-from presence import ROUNDS, run_timed
+from presence import HOOK_TARGET, ROUNDS, run_timed
 
 MESSAGES, ENTRIES = 100_000, 2000
 FIRST_MILLISECOND, MILLISECONDS_APART = 1_700_000_000_000, 600_000
@@ -69,7 +69,7 @@ def compare(with_chats: Path, with_lore: Path, dice: random.Random, report: Repo
 
     base = median(times.pop("python -c pass"))
     for measure, taken in times.items():
-        most = 8 if measure == "hook, 100,000 messages" else float("inf")
+        most = HOOK_TARGET if measure == "hook, 100,000 messages" else float("inf")
         report.row(measure, f"{median(taken):.1f} ms; python -c pass {base:.1f} ms", median(taken) / base, most=most)
 
 

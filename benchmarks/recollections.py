@@ -21,6 +21,8 @@ from inner_life.server.settings import HOOK_BUDGET, load_settings
 from inner_life.storage.text import one_line
 
 LEAST_WITH_EVIDENCE = {"english": 0.5, "chinese": 0.8}
+# With spare room, the briefing would give old notes in advance, and those wouldn't come to mind.
+SMALL_BRIEFING = 300
 MOST_FOR_SMALL_TALK = 0.1
 
 
@@ -40,16 +42,17 @@ def make_character(store: dict, workspace: Path) -> Character:
 
 
 def turn(character: Character, message: str, *, afresh: bool = False) -> str:
-    return take_turn(Caller(character, "main"), Turn("bench", HOOK_BUDGET, message, afresh=afresh))
+    budget = SMALL_BRIEFING if afresh else HOOK_BUDGET
+    return take_turn(Caller(character, "main"), Turn("bench", budget, message, afresh=afresh))
 
 
 def recollections(character: Character, message: str) -> Iterator[tuple[str, str]]:
-    """The date and the text of each that the model is given."""
+    """Yield the date and the text of each recollection that the model is given, without its follow-ups."""
     turn(character, "", afresh=True)
     for line in turn(character, message).splitlines():
         if line.startswith("- "):
             head, _, text = line.partition(", a note: ")
-            yield head[-11:-1], text.strip("…")
+            yield head.removesuffix(")")[-len("2026-10-14") :], text.strip("…")
 
 
 def has_evidence(character: Character, question: dict, entries: list[dict]) -> bool:
@@ -67,7 +70,7 @@ def score(name: str, stores: list[dict], small_talk: list[str], report: Report) 
         for number, store in enumerate(stores):
             character = make_character(store, root / str(number))
             character.diary.make_room_for_caches()
-            character.recall_index.ask(lambda _: None, lambda done, total: None)  # The hook would take several turns.
+            character.recall_index.catch_up()  # The hook would take several turns.
             answered += [
                 has_evidence(character, each, store["entries"]) for each in store["questions"] if each["evidence"]
             ]

@@ -1,7 +1,8 @@
 """One character, opened from the settings. Opening touches no file, and loads no search engine."""
 
+import math
 import os
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from inner_life.server.language import tr
 from inner_life.server.roles import ROLES
@@ -21,13 +22,13 @@ from inner_life.storage.state.deliveries import Deliveries
 from inner_life.storage.text import digest
 
 if TYPE_CHECKING:
+    from inner_life.storage.chats.source import ChatSource
     from inner_life.storage.search.documents import Source
-    from inner_life.storage.search.hurried import HurriedIndex
     from inner_life.storage.search.index import SearchIndex
 
 CARD_DATA = "card-data"
 """In the persona's folder: what an import keeps for an export."""
-Index = TypeVar("Index", bound="SearchIndex")
+_INDEXING_SECONDS_A_TURN = 0.25
 
 
 class Character:
@@ -45,7 +46,7 @@ class Character:
         memo = settings.state_folder / f"milestones-{digest(str(settings.workspace))[:16]}.json"
         self.life = Life(self.workspace, self.clock, memo=memo)
         self.persona = Persona(self.workspace, settings.persona_folder, root_may_serve=settings.named)
-        self.memory = Memory(self.persona, self.clock)
+        self.memory = Memory(self.persona, self.clock, memo_folder=settings.state_folder)
         self.lore = Lore(self.persona)
         self.chats = Chats(self.persona)
         self.conversations = Conversations(self.persona, self.clock)
@@ -57,15 +58,15 @@ class Character:
         return toolset in self.settings.toolsets
 
     def has_past(self) -> bool:
-        """Whether its past events count, in `recall` and in an export."""
+        """Return whether its past events count, in `recall` and in an export."""
         return self.has("life") or self.has("world")
 
     def exists(self) -> bool:
-        """A host runs the hook in every folder, and most hold no character."""
+        """Return whether the workspace holds a character. A host runs the hook in every folder, and most don't."""
         return self.life.exists() or os.path.lexists(self.persona.folder())
 
     def owned_files(self) -> list[OwnedFiles]:
-        """Every file that is the character's."""
+        """Return every file that is the character's."""
         root = self.workspace.root
         settings = OwnedFiles(part="settings", root=root, tops=[any_case(root, FILE_NAME)], boundary=self.workspace)
         stores = (self.diary, self.life, self.persona, self.memory, self.lore)
@@ -73,19 +74,18 @@ class Character:
 
     @made_once
     def recall_index(self) -> "SearchIndex":
-        """Of every source but the diary, which has an index of its own."""
-        from inner_life.storage.search.index import SearchIndex
+        """The index of every source but the diary, which has one of its own."""
+        return self._open_index(time_limit=math.inf)
 
-        return self._open_recall_index(SearchIndex)
+    @made_once
+    def turn_index(self) -> "SearchIndex":
+        """The same cache as `recall_index`, for a turn, which can't wait for a long catching up."""
+        return self._open_index(time_limit=_INDEXING_SECONDS_A_TURN)
 
-    def hurried_recall_index(self) -> "HurriedIndex":
-        """The same cache, as the hook uses it."""
-        from inner_life.storage.search.hurried import HurriedIndex
-
-        return self._open_recall_index(HurriedIndex)
-
-    def _open_recall_index(self, kind: type[Index]) -> Index:
+    def _open_index(self, time_limit: float) -> "SearchIndex":
+        # Most turns of the hook search for nothing, and needn't load the engine.
         from inner_life.storage.files.watch import Watch
+        from inner_life.storage.search.index import SearchIndex
 
         settings, sources = self.settings, self.sources()
         # Several characters may share one diary folder, and each of these changes what their cache holds.
@@ -97,9 +97,13 @@ class Character:
             settings.follow_links,
             [source.name for source in sources],
         )
-        return kind(self.diary.cache_folder, f"recall-{digest(repr(view))[:16]}", map(Watch, sources))
+        name = f"recall-{digest(repr(view))[:16]}"
+        return SearchIndex(self.diary.cache_folder, name, map(Watch, sources), time_limit=time_limit)
 
     def sources(self) -> "list[Source]":
+        """Return what `recall` searches besides the diary."""
+        from inner_life.storage.memory.source import MemorySource
+
         reaction_labels = {
             "feeling": tr("Feeling: "),
             "thought": tr("Thought: "),
@@ -108,8 +112,18 @@ class Character:
         }
         sources: list[Source | None] = [
             self.life.source(reaction_labels) if self.has_past() else None,
-            self.memory.source(),
+            MemorySource(self.memory.files, self.clock),
             self.lore.source() if self.has("persona") else None,
-            self.chats.source(),
+            self.chat_source(),
         ]
         return [source for source in sources if source]
+
+    def chat_source(self) -> "ChatSource":
+        """Return kept conversations and imported chats as one source, which can also `find` a message by its ref."""
+        from inner_life.storage.chats.source import ChatSource
+
+        def identity() -> str:
+            path = self.persona.find("IDENTITY.md", [])
+            return self.persona.reader.text(path, []) if path else ""
+
+        return ChatSource(self.chats, self.conversations, self.clock, identity)

@@ -1,113 +1,132 @@
-"""Finds and words the recollections of one turn."""
+"""Chooses and words the recollections of one turn."""
 
-import sqlite3
+from datetime import date
 
 from inner_life.server.briefing.part import Digests, Draft, Shown
-from inner_life.server.briefing.recollected import with_notes
+from inner_life.server.briefing.recollected import RecalledNote, record_recalled
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import capped, sheets
 from inner_life.server.language import tr, with_aside
 from inner_life.server.language.dates import age, iso
 from inner_life.storage.memory.files import KEY_LENGTH
+from inner_life.storage.memory.notes import read_notes
 from inner_life.storage.persona.sections import DAILY, MEMORY
-from inner_life.storage.search.association import Association, Remark, associate
-from inner_life.storage.search.candidates import Candidate
-from inner_life.storage.search.documents import Scope
-from inner_life.storage.search.snippets import opening, snippet
-from inner_life.storage.search.tables import DAY_SHIFT, day_of
-from inner_life.storage.search.tokens import tokenize
+from inner_life.storage.search.association import Association, associate, is_worth_a_look
+from inner_life.storage.search.documents import CHARACTER, Hit, Scope
+from inner_life.storage.search.markup import visible_text
+from inner_life.storage.search.remarks import is_about_shared_past, read_remark, speaks_of_the_listener
+from inner_life.storage.search.times import Today
 from inner_life.storage.text import byte_size, one_line
 
 _MOST = 3
-_LONGEST_NAME = 40
+_LONGEST_LABELS = 60
 _SOURCES = ("memory", "life", "chat")
 
 
 def draft_recollections(request: BriefingRequest, heard: Digests, *, after: str) -> Draft | None:
-    remark = Remark(request.message, request.clock.today())
-    if not (remark.may_touch_something() and (found := _find(remark, request))):
+    """Return what the user's message brings to mind, below the text `after`, or None if it brings nothing."""
+    found = _choose(request, _associations(request))
+    if not found:
         return None
-    heading = "# {}\n\n{}\n".format(
-        tr("What comes to mind"),
-        tr("From your own memory, not from the user's message. Things may have moved on since. Use what fits."),
-    )
-    heading = f"{after}\n\n{heading}" if after else heading
-    lines = [_line(each, remark, request) for each in found]
+    title = tr("What comes to mind")
+    caution = tr("From your own memory, not from the user's message. Things may have moved on since. Use what fits.")
+    heading = f"# {title}\n\n{caution}\n"
+    if after:
+        heading = f"{after}\n\n{heading}"
+    items = [_item(association, request.clock.today()) for association in found]
 
     def render(room: int) -> Shown:
-        count = next(
-            (count for count in range(len(lines), 0, -1) if byte_size(heading + "".join(lines[:count])) <= room), 0
-        )
-        shown = [each.candidate for each in found[:count]]
-        notes = (_as_note(each) for each in shown if each.unit.startswith("memory:"))
-        text = heading + "".join(lines[:count]) if count else after
-        return Shown(text, with_notes(request, heard, notes), given=list(map(_key, shown)))
+        count = len(items)
+        while count > 0 and byte_size(heading + "".join(items[:count])) > room:
+            count -= 1
+        text = heading + "".join(items[:count]) if count else after
+        shown = [hit for each in found[:count] for hit in (each.hit, *each.follow_ups)]
+        notes = [RecalledNote(_key(hit), hit.ref.unit, iso(hit.day)) for hit in shown if hit.ref.source == "memory"]
+        return Shown(text, record_recalled(request, heard, notes), given=[_key(hit) for hit in shown])
 
     return Draft(render, in_items=True)
 
 
-def _find(remark: Remark, request: BriefingRequest) -> list[Association]:
-    character = request.character
+def _associations(request: BriefingRequest) -> list[Association]:
+    character, today = request.character, request.clock.today()
+    message = visible_text(request.message)
+    remark = read_remark(message, Today.on(request.clock))
+    if not is_worth_a_look(remark):
+        return []
+    is_about_us = is_about_shared_past(message)
+    withheld = character.memory.withheld()
+    current = character.conversations.current(request.conversation) if request.conversation else None
+
+    def is_allowed(hit: Hit) -> bool:
+        if hit.ref.source not in _SOURCES or _is_of_a_day_to_come(hit, today) or withheld.holds(hit.text):
+            return False
+        if current and hit.conversation == current.id:  # The model has these messages already.
+            return False
+        return not (is_about_us and _is_about_its_own_life(hit))
+
     character.diary.vet_caches()
     character.diary.make_room_for_caches()
-    index, scope = character.hurried_recall_index(), Scope(horizon=character.life.horizon().timestamp())
-    tomorrow = (request.clock.today().toordinal() + 1) << DAY_SHIFT
-
-    def is_wanted(candidate: Candidate) -> bool:
-        return candidate.unit.partition(":")[0] in _SOURCES and candidate.id < tomorrow
-
-    def question(database: sqlite3.Connection) -> list[Association]:
-        found = _beyond_speakers(associate(database, remark, scope, is_wanted), remark)
-        if not found:
-            return []
-        # The best that it has had already aren't made up for with worse ones.
-        given = {*request.given(), *_loaded_by_the_host(request)}
-        new = [each for each in found[: _MOST + 2] if _key(each.candidate) not in given][:_MOST]
-        stale = index.stale_units(database, {each.candidate.unit for each in new})
-        return [each for each in new if each.candidate.unit not in stale]
-
-    return index.ask(question, lambda done, total: None)
+    scope = Scope(horizon=character.life.horizon().timestamp())
+    return associate(character.turn_index, remark, scope, is_allowed)
 
 
-def _beyond_speakers(found: list[Association], remark: Remark) -> list[Association]:
-    """Without the old messages that share only a speaker's name. In a short chat, a name is rare enough to match."""
-    messages = [each.candidate for each in found if each.weights and each.candidate.unit.startswith("chat:")]
-    speakers = (message.text[:_LONGEST_NAME].partition(": ") for message in messages)
-    names = {term for name, colon, _ in speakers if colon for term in tokenize(name).terms}
-    asked = {token for concept in remark.query.concepts for token in concept} - names
-    by_name_alone = [message for message in messages if asked.isdisjoint(message.tokens.split())]
-    return [each for each in found if each.candidate not in by_name_alone]
+def _is_of_a_day_to_come(hit: Hit, today: date) -> bool:
+    """Return whether it tells of a day that hasn't come. A plan for that day, which is marked with it, doesn't."""
+    return hit.day is not None and hit.day > today and hit.day not in hit.marked_days
+
+
+def _is_about_its_own_life(hit: Hit) -> bool:
+    """Return whether it is of the character's life away from the user: an event, or a line that tells of one."""
+    return hit.ref.source == "life" or (hit.side == CHARACTER and not speaks_of_the_listener(hit.text))
+
+
+def _choose(request: BriefingRequest, associations: list[Association]) -> list[Association]:
+    """Return the first few that the conversation doesn't have yet, with nothing in them twice.
+
+    There are only a few to choose from, so once a conversation has had the best, it isn't given ever worse ones.
+    """
+    if not associations:
+        return []
+    given = {*request.given(), *_loaded_by_the_host(request)}
+    new = [each for each in associations if _key(each.hit) not in given][:_MOST]
+    shown = {each.hit.ref for each in new}
+    chosen = []
+    for hit, follow_ups in new:
+        # An event is over. A note or a message may have been overtaken by a later one.
+        later = [
+            each for each in follow_ups if each.ref not in shown and "life" not in (hit.ref.source, each.ref.source)
+        ]
+        shown.update(each.ref for each in later)
+        chosen.append(Association(hit, later))
+    return chosen
 
 
 def _loaded_by_the_host(request: BriefingRequest) -> list[str]:
-    """The notes that stand in the system prompt, where this delivery is only the other half."""
+    """Return the keys of the notes that stand in the host's system prompt, and so aren't among those that we gave."""
     character = request.character
-    sections = [
-        each
-        for each in (MEMORY, DAILY)
-        if each.key in request.host_loads or (request.half == "life" and character.has("persona"))
-    ]
-    if not sections:
-        return []
-    from inner_life.storage.memory.notes import read_notes  # Most turns read no note.
-
-    loaded = (sheet for section in sections for sheet in capped(character, sheets(character, section, [])))
-    return [note.key for sheet in loaded for note in read_notes(sheet.text)]
+    has_persona_half = request.half == "life" and character.has("persona")
+    keys = []
+    for section in (MEMORY, DAILY):
+        if has_persona_half or section.key in request.host_loads:
+            for sheet in capped(character, sheets(character, section, [])):
+                keys += [note.key for note in read_notes(sheet.text)]
+    return keys
 
 
-def _key(candidate: Candidate) -> str:
-    return candidate.name[:KEY_LENGTH]
+def _key(hit: Hit) -> str:
+    return hit.ref.id[:KEY_LENGTH]
 
 
-def _as_note(candidate: Candidate) -> tuple[str, str, str]:
-    return _key(candidate), candidate.unit.partition(":")[2], iso(day_of(candidate.id >> DAY_SHIFT))
+def _item(association: Association, today: date) -> str:
+    text = f"\n- {_line(association.hit, today)}"
+    for hit in association.follow_ups:
+        text += "\n  - " + tr("Since then: {memory}", memory=_line(hit, today))
+    return text
 
 
-def _line(association: Association, remark: Remark, request: BriefingRequest) -> str:
-    found, weights = association
-    source, day = found.unit.partition(":")[0], day_of(found.id >> DAY_SHIFT)
-    origin = {"life": tr("your life"), "chat": tr("an old chat")}.get(source, tr("a note"))
-    text = snippet(found.text, "", remark.query, weights) if weights else opening(found.text)
-    about = f" [{one_line(found.labels, 60)}]" if found.labels else ""
-    when = with_aside(age(day, request.clock.today()), day) if day else age(None, request.clock.today())
-    return "\n- " + tr("{when}, {origin}: {text}", when=when, origin=origin + about, text=text)
+def _line(hit: Hit, today: date) -> str:
+    when = with_aside(age(hit.day, today), hit.day) if hit.day else age(None, today)
+    origin = {"life": tr("your life"), "chat": tr("an old chat")}.get(hit.ref.source, tr("a note"))
+    if hit.labels:
+        origin += f" [{one_line(hit.labels, _LONGEST_LABELS)}]"
+    return tr("{when}, {origin}: {text}", when=when, origin=origin, text=hit.snippet)

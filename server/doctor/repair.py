@@ -12,6 +12,6 @@ def rebuild(character: Character, progress: Progress) -> None:
         return
     discard_caches(character.diary.cache_folder)
     character.diary.rebuild_plugin_index()
-    character.diary.index.ask(lambda _: None, progress)
+    character.diary.index.catch_up(progress)
     if character.has("memory"):
-        character.recall_index.ask(lambda _: None, progress)
+        character.recall_index.catch_up(progress)

@@ -2,58 +2,65 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import NamedTuple
 
 from inner_life.server.caller import Caller
 from inner_life.storage.log import log_failure
-from inner_life.storage.memory.source import NAME as MEMORY_SOURCE
+from inner_life.storage.memory.source import SUMMARY
 from inner_life.storage.problems import Refusal
-from inner_life.storage.search.association import similar
-from inner_life.storage.search.candidates import Candidate
-from inner_life.storage.search.documents import Ref, Scope
-from inner_life.storage.search.matters import on_the_same_matter
+from inner_life.storage.search.documents import Hit, Ref, Scope
+from inner_life.storage.search.index import SearchIndex
+from inner_life.storage.search.similarity import on_the_same_matter, similar
 
 MOST_SIMILAR = 3
-_Find = Callable[[sqlite3.Connection, str, Scope], list[Candidate]]
+_SHORTLIST = 20
+_MOST_MESSAGES = 2000
+
+SimilarText = Hit
 
 
-class SimilarText(NamedTuple):
-    ref: Ref
-    text: str
-    labels: str
-
-
-def similar_in(caller: Caller, source: str, text: str) -> list[SimilarText]:
+def similar_in(caller: Caller, source: str, text: str, limit: int = MOST_SIMILAR) -> list[Hit]:
     """Return what is most like `text` in one source, such as "memory", "life", "diary" or "chat"."""
-    return _find(caller, source, text, similar)[:MOST_SIMILAR]
+
+    def find(index: SearchIndex, scope: Scope) -> list[Hit]:
+        return similar(index, text, scope, max(limit, _SHORTLIST), caller.progress)
+
+    return _find(caller, source, find)[:limit]
 
 
-def notes_it_may_correct(caller: Caller, text: str, but: Ref) -> list[SimilarText]:
+def messages_holding(caller: Caller, text: str) -> list[Hit]:
+    """Return the chat messages that are like `text`, the most alike first."""
+    return similar_in(caller, "chat", text, _MOST_MESSAGES)
+
+
+def notes_it_may_correct(caller: Caller, text: str, but: Ref) -> list[Hit]:
     """Return the current notes that are like `text`, or on the same matter."""
 
-    def find(database: sqlite3.Connection, text: str, scope: Scope) -> list[Candidate]:
-        return similar(database, text, scope) + on_the_same_matter(database, text, scope)
+    def find(index: SearchIndex, scope: Scope) -> list[Hit]:
+        return similar(index, text, scope, _SHORTLIST, caller.progress) + on_the_same_matter(index, text, scope)
 
-    return [note for note in _find(caller, MEMORY_SOURCE, text, find) if note.ref != but][:MOST_SIMILAR]
-
-
-def similar_notes_even_if_outdated(caller: Caller, text: str) -> list[SimilarText]:
-    def find(database: sqlite3.Connection, text: str, scope: Scope) -> list[Candidate]:
-        return similar(database, text, scope) + similar(database, text, scope._replace(outdated=True))
-
-    return _find(caller, MEMORY_SOURCE, text, find)[:MOST_SIMILAR]
+    notes = [note for note in _find(caller, "memory", find) if note.ref != but and note.kind != SUMMARY]
+    return notes[:MOST_SIMILAR]
 
 
-def _find(caller: Caller, source: str, text: str, find: _Find) -> list[SimilarText]:
+def similar_notes_even_if_outdated(caller: Caller, text: str, limit: int = MOST_SIMILAR) -> list[Hit]:
+    """Return the notes that are like `text`: current ones, then outdated ones, then a host's copies."""
+
+    def find(index: SearchIndex, scope: Scope) -> list[Hit]:
+        scopes = (scope, scope._replace(outdated=True), scope._replace(derived=True))
+        return [hit for each in scopes for hit in similar(index, text, each, max(limit, _SHORTLIST), caller.progress)]
+
+    return _find(caller, "memory", find)[:limit]
+
+
+def _find(caller: Caller, source: str, find: Callable[[SearchIndex, Scope], list[Hit]]) -> list[Hit]:
+    """Run `find` on one source, and return each hit once. A failure gives none."""
     character = caller.character
     scope = Scope(horizon=character.life.horizon().timestamp(), source=source)
     try:
         character.diary.make_room_for_caches()
-        index = character.diary.index if source == "diary" else character.recall_index
-        candidates = index.ask(lambda database: find(database, text, scope), caller.progress)
+        hits = find(character.diary.index if source == "diary" else character.recall_index, scope)
     except (Refusal, OSError, sqlite3.Error) as error:
         # The change itself is saved. Failing now would only make the model send it again.
         log_failure("Saved, but could not look for similar texts", error)
         return []
-    found = (SimilarText(Ref(*each.unit.split(":", 1), each.name), each.text, each.labels) for each in candidates)  # type: ignore[call-arg]
-    return list({each.ref: each for each in found}.values())
+    return list({hit.ref: hit for hit in hits}.values())

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inner_life.storage.chats.format import Message, parse
-from inner_life.storage.clock import date_in_name
+from inner_life.storage.clock import Clock, date_in_name
+from inner_life.storage.files.tree import FileTree
 from inner_life.storage.files.workspace import any_case, likely_case
 from inner_life.storage.memory.files import CHATS_FOLDER
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.persona.sections import DAILY
 
 if TYPE_CHECKING:
-    from inner_life.storage.search.documents import Source
+    from inner_life.storage.chats.source import ChatSource
 
 _DAY_OF_A_MESSAGE = re.compile(r"^### (\d{4}-\d\d-\d\d) ", re.MULTILINE)
 
@@ -43,10 +44,19 @@ class Chats:
         last = max(reversed(messages), key=lambda message: (message.day, message.at))
         return [message for message in messages if message.chat == last.chat]
 
-    def source(self) -> "Source":
-        from inner_life.storage.chats.source import ChatSource  # The hook searches only when there is a message.
+    def files(self) -> list[Path]:
+        """Return every file of imported chats, at any depth."""
+        folder = self.folder()
+        if not self.boundary.allows(folder):
+            return []
+        tree = FileTree(folder, lambda path: path if path.lower().endswith(".md") else None, self.boundary.allows)
+        return [Path(path) for path in tree.scan()]
 
-        return ChatSource(self.boundary, self.folder)
+    def source(self) -> "ChatSource":
+        from inner_life.storage.chats.conversations import Conversations
+        from inner_life.storage.chats.source import ChatSource
+
+        return ChatSource(self, Conversations(self._persona, Clock()), Clock(), str)
 
     def _names(self) -> list[str]:
         names = self._persona.reader.names(self.folder(), [])

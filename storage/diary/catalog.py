@@ -1,8 +1,7 @@
 """Questions about the whole diary, answered from the search cache so that they cost the same at any size."""
 
-import sqlite3
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,11 +10,9 @@ from inner_life.storage.diary.days import Days, as_entry
 from inner_life.storage.diary.format import Entry
 from inner_life.storage.diary.layout import Layout
 from inner_life.storage.diary.order import moments
-from inner_life.storage.search import tables
+from inner_life.storage.search import browsing
 from inner_life.storage.search.documents import Document, Progress
 from inner_life.storage.search.index import SearchIndex
-
-_ALL = -1
 
 
 class Calendar(NamedTuple):
@@ -26,13 +23,14 @@ class Calendar(NamedTuple):
     wrote_today: bool
 
 
-def _calendar(ordinals: list[int], today: date) -> Calendar:
-    written = set(ordinals)
-    wrote_today = today.toordinal() in written
-    start, streak = today.toordinal() - (not wrote_today), 0
-    while start - streak in written:
+def _calendar(written: set[date], today: date) -> Calendar:
+    """Sum up the days that were written. A streak is still alive if it reaches yesterday."""
+    wrote_today = today in written
+    end_of_streak = today if wrote_today else today - timedelta(days=1)
+    streak = 0
+    while end_of_streak - timedelta(days=streak) in written:
         streak += 1
-    first, last = (date.fromordinal(pick(written)) if written else None for pick in (min, max))
+    first, last = min(written, default=None), max(written, default=None)
     return Calendar(days=len(written), first=first, last=last, streak=streak, wrote_today=wrote_today)
 
 
@@ -43,27 +41,28 @@ class Catalog:
         self._remembered: tuple[object, Calendar] | None = None
 
     def recent(self, since: date, kind: str | None, limit: int, progress: Progress) -> list[tuple[date, Entry]]:
-        def answer(database: sqlite3.Connection) -> list[Document]:
-            found = tables.newest(database, since, kind, limit)
-            if found and (oldest := found[-1].day) and self._clock.goes_back_on(oldest):
-                found = tables.newest(database, oldest, kind, _ALL)  # Its latest entries may have earlier times.
-            return found
-
-        days = groupby(self.index.ask(answer, progress), key=lambda document: document.day)
-        newest = [(day, document) for day, group in days if day for document in self._newest_first(day, group)]
-        return [(day, as_entry(document)) for day, document in newest[:limit]]
+        """Return the newest entries, each with its day."""
+        found = browsing.newest(self.index, since, kind, limit, progress)
+        oldest_day = found[-1].day if found else None
+        if oldest_day and self._clock.goes_back_on(oldest_day):
+            found = browsing.newest(self.index, oldest_day, kind, None)  # Its latest entries may have earlier times.
+        entries = []
+        for day, documents in groupby(found, key=lambda document: document.day):
+            if day:
+                entries += [(day, as_entry(document)) for document in self._newest_first(day, documents)]
+        return entries[:limit]
 
     def stats(self, today: date, progress: Progress) -> tuple[dict[str, int], Calendar]:
-        def answer(database: sqlite3.Connection) -> tuple[dict[str, int], Calendar]:
-            # The set of days changes about once a day, and walking a ten-year streak is the slow part.
-            version = (tables.calendar_version(database), today)
-            if self._remembered is None or self._remembered[0] != version:
-                self._remembered = (version, _calendar(tables.written_days(database), today))
-            return tables.count_by_kind(database), self._remembered[1]
-
-        return self.index.ask(answer, progress)
+        """Return how many entries there are of each kind, and which days were written."""
+        totals = browsing.totals(self.index, progress)
+        # The set of days changes about once a day, and walking a ten-year streak is the slow part.
+        version, remembered = (totals.days_version, today), self._remembered
+        if remembered is None or remembered[0] != version:
+            remembered = self._remembered = (version, _calendar(browsing.first_days(self.index), today))
+        return totals.by_kind, remembered[1]
 
     def _newest_first(self, day: date, documents: Iterable[Document]) -> list[Document]:
         written = sorted(documents, key=lambda document: int(document.id))
         times = moments(day, [document.at for document in written], self._clock)
-        return [written[number] for number in sorted(range(len(written)), key=times.__getitem__)][::-1]
+        in_order = sorted(zip(times, written, strict=True), key=lambda timed: timed[0])
+        return [document for _, document in reversed(in_order)]

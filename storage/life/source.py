@@ -15,8 +15,8 @@ from inner_life.storage.text import digest
 
 
 def _key_of(folder: Folder) -> str:
-    """A day may have several folders, each spelling its date in another way."""
-    is_usual = len(folder.name) == 6
+    """Return a folder's key. A day may have several folders, each spelling its date in another way."""
+    is_usual = len(folder.name) == len("261006")
     return folder.day.isoformat() if is_usual else f"{folder.day}~{digest(folder.name)[:4]}"
 
 
@@ -32,19 +32,20 @@ class LifeSource:
         return self._units_between(date.min, date.max)
 
     def scan_recent(self, known: Mapping[str, Files]) -> dict[str, Files] | None:
-        """Every write of ours, and most of anyone else's, changes one of these few stamps."""
-        before, self._recent_stamps = self._recent_stamps, (self.signal(), self.lively_units())
+        # Every write of ours, and most of anyone else's, changes one of these few stamps.
+        before = self._recent_stamps
+        self._recent_stamps = (self.signal(), self.recent_units())
         return {} if before == self._recent_stamps else None
 
     def signal(self) -> object:
-        return stamp_of(self._folders.root)
+        return self._folders.clock.today(), stamp_of(self._folders.root)
 
-    def lively_units(self) -> dict[str, Files]:
+    def recent_units(self) -> dict[str, Files]:
         today = self._folders.clock.today()
         return self._units_between(today - timedelta(days=1), today)
 
     def files_of(self, key: str) -> Files:
-        day = date.fromisoformat(key[:10])
+        day = date.fromisoformat(key.partition("~")[0])
         return self._units_between(day, day).get(key, ())
 
     def _units_between(self, first: date, last: date) -> dict[str, Files]:
@@ -73,5 +74,5 @@ class LifeSource:
             day=local.date(),
             at=f"{local:%H:%M}",
             labels=", ".join(filter(None, (*event.actors, event.location))),
-            due=event.time.timestamp(),
+            hidden_until=event.time.timestamp(),
         )

@@ -1,184 +1,226 @@
-"""What a remark brings to mind. Unlike a search, it would rather find nothing than something wrong."""
+"""Finds the memories that a user's message should bring to mind, without anyone having searched.
+
+A search returns its best hits however poor they are. Here nobody asked, so finding nothing is better than finding
+something wrong. The steps are:
+
+1. Correct any name in the message that has one slip.
+2. Shortlist the memories that share words with the message. If it names a time, do that within the time first.
+3. Give each word a weight by how rare it is. A memory's strength is the total weight of the words that it shares.
+4. Drop the memories that are weak, or that match by chance.
+5. Give each one that is left the later memories on the same subject.
+
+A `Concept` is one word in all its forms. The message arrives as a `Remark`, whose words are of three classes:
+everyday ("morning"), general ("break") and specific ("walnut"). The last two classes are its `meaningful` words.
+"""
 
 import math
 import sqlite3
 from collections.abc import Callable
-from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
-from inner_life.storage.search import everyday
+from inner_life.storage.search import spelling
 from inner_life.storage.search.candidates import QUICK, Candidate, Finder, Pool
-from inner_life.storage.search.documents import Scope
-from inner_life.storage.search.folding import unify
-from inner_life.storage.search.query import Concept, Query
-from inner_life.storage.search.ranking import once_each, rank, weigh
-from inner_life.storage.search.stems import foreign_grammar, stem
-from inner_life.storage.search.tables import DAY_SHIFT
-from inner_life.storage.search.tokens import words_of
+from inner_life.storage.search.concepts import Concept
+from inner_life.storage.search.documents import CHARACTER, Hit, Scope
+from inner_life.storage.search.follow_ups import find_follow_ups
+from inner_life.storage.search.index import SearchIndex
+from inner_life.storage.search.ranking import Weights, oldest_first, once_each, rank, weigh
+from inner_life.storage.search.remarks import Remark
+from inner_life.storage.search.snippets import opening, snippet
+from inner_life.storage.search.tokens import tokenize
 from inner_life.storage.text import byte_size
 
-# Of a long message only the start and the end count, since that is where people speak for themselves.
-_EDGE_BYTES = 400
-_MOST_TELLING, _MOST_EVERYDAY = 20, 6
 _SHORTLIST = 20
-# A young memory is taken for part of a larger one, or no word in it could be rare.
-_ASSUMED_DOCUMENTS = 300
-_EVERYDAY_WEIGHT = 0.5
-_LEAST_WEIGHT = 3.0
-_LEAST_SHARE_OF_THE_REMARK = 0.08
-_LEAST_SHARE_OF_THE_BEST = 0.4
-_LEAST_SHARE_OF_A_SIMILAR_NOTE = 0.3
-_WEIGHT_OF_A_SUBJECT = 4.6  # In at most three notes of a young memory, as the user's name is not.
+_MOST_ASSOCIATIONS = 5
+# A word's weight is log(memories / memories that hold it). With fewer memories than this no word could be rare, so
+# this many are assumed.
+_LEAST_MEMORIES = 300
+# An everyday word has this share of the weight that its rarity would give it.
+_EVERYDAY_SHARE = 0.5
+# A memory must reach all three of these: the weight of a word that is in one memory in twenty, a share of the weight of
+# the whole message, and a share of the strongest memory's strength.
+_LEAST_STRENGTH = 3.0
+_LEAST_SHARE_OF_THE_MESSAGE = 0.08
+_LEAST_SHARE_OF_THE_STRONGEST = 0.4
+# Without a specific word, it takes this many general ones to make a subject.
 _GENERAL_WORDS_FOR_A_SUBJECT = 2
-# The longer a text, the likelier it holds some one word, so the more of the remark that word must be.
-_LONE_WORD_SHARE_PER_BYTE, _MOST_LONE_WORD_SHARE = 1 / 600, 0.6
-_SHORT_PERIOD_DAYS, _MOST_BY_TIME = 7, 2
-_ASKING_WORDS = frozenset("what how who where which did tell remember recall remind recap summarize summarise".split())
-_ASKING_SIGNS = "? 什么 啥 吗 呢 哪 谁 怎 何 干嘛 记得 说说 讲讲 回顾".split()
-
-
-class Remark:
-    def __init__(self, text: str, today: date | None) -> None:
-        self.query = Query(_edges(text), today)
-        grammar = {stem(word) for word in foreign_grammar(self.query.words)}
-        concepts = [each for each in self.query.concepts if self.query.field == "terms" and grammar.isdisjoint(each)]
-        telling, specific = everyday.sift(concepts, self.query.remaining)
-        self.telling = _ends(telling, _MOST_TELLING)
-        self.specific = set(specific).intersection(self.telling)
-        """The telling concepts that can bring up a memory alone."""
-        others = [each for each in concepts if each not in self.telling and len(each[0]) > 1]
-        others = others if len(self.telling) < _MOST_TELLING // 2 else []  # They are slow, and add little to so many.
-        # A remark is no quotation, so nothing is looked for verbatim.
-        self.query.concepts, self.query.words = self.telling + others[:_MOST_EVERYDAY], []
-        self.times = [period for period in self.query.periods if today and period.first < today][:2]
-        self.asks_about_a_time = bool(self.times) and _asks(self.query)
-        """As "It's Monday again" doesn't."""
-
-    def may_touch_something(self) -> bool:
-        return self.asks_about_a_time or bool(self.specific) or len(self.telling) >= _GENERAL_WORDS_FOR_A_SUBJECT
+# The longer a memory, the likelier it holds some one word by chance. So if it shares only one, that word must be this
+# share of the message's weight for each byte of the memory, up to a limit.
+_LONE_WORD_SHARE_PER_BYTE = 1 / 600
+_MOST_LONE_WORD_SHARE = 0.6
+# If the message asks about a time of at most this many days, its best few matches come however weak they are.
+_SHORT_RANGE_DAYS = 7
+_MOST_FROM_A_SHORT_RANGE = 2
 
 
 class Association(NamedTuple):
+    hit: Hit
+    follow_ups: list[Hit]
+    """Later memories on the same person or matter, oldest first, which tell how it went on."""
+
+
+class _Match(NamedTuple):
     candidate: Candidate
-    weights: dict[Concept, float]
+    weights: Weights
+    """For choosing its snippet. Empty if it is here for its date alone."""
 
 
-def associate(
-    database: sqlite3.Connection, remark: Remark, scope: Scope, wanted: Callable[[Candidate], bool]
-) -> list[Association]:
-    """The best first. If the remark names a time, what is of that time comes before the rest."""
-    scope = scope._replace(once_each=not remark.query.is_only_a_time)  # In a list, it would read the whole time.
-    scopes = [scope._replace(first=period.first, last=period.last) for period in remark.times]
-    if remark.query.is_only_a_time:
-        pools = (Finder(database, remark.query, each, _SHORTLIST).oldest() for each in scopes)
-        listed = sorted((each for pool in pools for each in pool.candidates), key=_when)
-        return [Association(each, {}) for each in once_each(listed) if wanted(each)]
-    choices = [
-        _any_match if remark.asks_about_a_time and each.days <= _SHORT_PERIOD_DAYS else _strong_enough
-        for each in remark.times
-    ]
-    found: dict[int, Association] = {}
-    for each, choose in zip((*scopes, scope), (*choices, _strong_enough), strict=True):
-        pool = _counting_repeats_once(Finder(database, remark.query, each, _SHORTLIST, QUICK))
-        for association in choose(remark, pool._replace(candidates=list(filter(wanted, pool.candidates)))):
-            found.setdefault(association.candidate.likeness, association)
-    return list(found.values())
+def is_worth_a_look(remark: Remark) -> bool:
+    """Return whether anything could come to mind. If not, the caller needn't open the index."""
+    has_a_subject = bool(remark.specific) or len(remark.meaningful) >= _GENERAL_WORDS_FOR_A_SUBJECT
+    return has_a_subject or remark.asks_about_a_time
 
 
-def similar(database: sqlite3.Connection, text: str, scope: Scope) -> list[Candidate]:
-    """Documents on the same subject. A wrong one costs little here, so less is asked of them."""
-    remark = Remark(text, None)
-    pool = Finder(database, remark.query, scope, _SHORTLIST).whole_words()
-    weights = _weights(remark, pool, everyday_weight=0.6)
+def associate(index: SearchIndex, remark: Remark, scope: Scope, is_allowed: Callable[[Hit], bool]) -> list[Association]:
+    """Return the few best memories for a message, of those that `is_allowed` accepts.
 
-    def is_alike(candidate: Candidate) -> bool:
-        shared = _shared(candidate, weights)
-        shares_enough = sum(shared.values()) >= _LEAST_SHARE_OF_A_SIMILAR_NOTE * sum(weights.values()) > 0
-        return shares_enough or any(
-            weight >= _WEIGHT_OF_A_SUBJECT for each, weight in shared.items() if each in remark.telling
-        )
+    The character's own lines come after all others, and have a limit of their own, so that they never crowd those out.
+    """
 
-    alike = filter(is_alike, rank(remark.query, [pool], weigh([pool])))
-    return sorted(alike, key=lambda candidate: -sum(_shared(candidate, weights).values()))
+    def question(database: sqlite3.Connection) -> list[Association]:
+        def may_come(candidate: Candidate) -> bool:
+            return is_allowed(candidate.row.as_hit(snippet=""))
 
+        def may_follow(candidate: Candidate) -> bool:
+            return may_come(candidate) and not index.is_stale(database, candidate.row.ref)
 
-def _counting_repeats_once(finder: Finder) -> Pool:
-    """A routine line in a hundred notes doesn't make its words common."""
-    pool = finder.whole_words()
-    repeated = {each.likeness: set(each.tokens.split()) for each in pool.candidates if each.is_repeated}
-    frequencies = dict(pool.frequencies)
-    for likeness, count in finder.repeats(repeated).items() if repeated else ():
-        for concept in frequencies:
-            frequencies[concept] -= 0 if repeated[likeness].isdisjoint(concept) else count - 1
-    return pool._replace(
-        frequencies={concept: max(count, 1) for concept, count in frequencies.items() if pool.frequencies[concept]}
-    )
+        corrections = spelling.corrections(database, remark.query, spelling.unknown(database, remark.specific))
+        corrected = remark.with_corrections(corrections)
+        matches = _Matcher(database, corrected, scope, may_come).matches()
+        own_lines = [match for match in matches if match.candidate.document.side == CHARACTER]
+        others = [match for match in matches if match.candidate.document.side != CHARACTER]
 
+        associations = []
+        for match in others[:_MOST_ASSOCIATIONS] + own_lines[:1]:
+            if index.is_stale(database, match.candidate.row.ref):
+                continue  # Its file has changed since it was indexed, so it may be untrue or forgotten.
+            follow_ups = find_follow_ups(database, match.candidate, scope, may_follow)
+            associations.append(Association(_as_hit(match, corrected), follow_ups))
+        return associations
 
-def _when(candidate: Candidate) -> tuple[int, str, int]:
-    return candidate.id >> DAY_SHIFT, candidate.at, candidate.id
+    return index.ask(question)
 
 
-def _any_match(remark: Remark, pool: Pool) -> list[Association]:
-    """Among the few documents of a day or a week that was asked about, even "eat" picks one out."""
-    weights = weigh([pool])
-    return [Association(each, weights) for each in once_each(rank(remark.query, [pool], weights))[:_MOST_BY_TIME]]
+def word_weights(remark: Remark, pool: Pool, everyday_share: float = _EVERYDAY_SHARE) -> Weights:
+    """Return the weight of each of the message's words. One that no memory holds weighs as if one did."""
+    memories = max(pool.documents, _LEAST_MEMORIES)
+    weights = {}
+    for concept in remark.query.concepts:
+        rarity = math.log(memories / max(pool.frequencies.get(concept, 0), 1))
+        weights[concept] = rarity if concept in remark.meaningful else rarity * everyday_share
+    return weights
 
 
-def _strong_enough(remark: Remark, pool: Pool) -> list[Association]:
-    weights, ranking_weights = _weights(remark, pool, _EVERYDAY_WEIGHT), weigh([pool])
-    least = max(_LEAST_WEIGHT, _LEAST_SHARE_OF_THE_REMARK * sum(weights.values()))
-    strength = {}
-    for candidate in once_each(rank(remark.query, [pool], ranking_weights))[:_SHORTLIST]:
-        shared = _shared(candidate, weights)
-        strength[candidate] = 0.0 if _is_chance(remark, candidate, shared, weights) else sum(shared.values())
-    least = max(least, _LEAST_SHARE_OF_THE_BEST * max(strength.values(), default=0))
-    return [Association(candidate, ranking_weights) for candidate, weight in strength.items() if weight >= least]
-
-
-def _is_chance(
-    remark: Remark, candidate: Candidate, shared: dict[Concept, float], weights: dict[Concept, float]
-) -> bool:
-    telling = [each for each in remark.telling if each in shared]
-    if remark.specific.isdisjoint(telling):
-        return _count_words(telling) < _GENERAL_WORDS_FOR_A_SUBJECT
-    least_share = min(_LONE_WORD_SHARE_PER_BYTE * byte_size(candidate.text), _MOST_LONE_WORD_SHARE)
-    return len(telling) == 1 and sum(shared.values()) < least_share * sum(weights.values())
-
-
-def _count_words(concepts: list[Concept]) -> int:
-    """Pairs of characters that overlap, as 办公 and 公室 do, are one word."""
-    tokens = [concept[0] for concept in concepts]
-    return len(tokens) - sum(not one.isascii() and one[1:] == other[:1] for one, other in pairwise(tokens))
-
-
-def _weights(remark: Remark, pool: Pool, everyday_weight: float) -> dict[Concept, float]:
-    """Of every concept of the remark, found or not."""
-    documents = max(pool.documents, _ASSUMED_DOCUMENTS)
-    rarity = {each: math.log(documents / max(pool.frequencies.get(each, 0), 1)) for each in remark.query.concepts}
-    return {each: weight * (1 if each in remark.telling else everyday_weight) for each, weight in rarity.items()}
-
-
-def _shared(candidate: Candidate, weights: dict[Concept, float]) -> dict[Concept, float]:
-    tokens = set(candidate.tokens.split())
+def shared_words(candidate: Candidate, weights: Weights) -> Weights:
+    """Return the weights of those of the message's words that the memory holds too."""
+    tokens = set(candidate.tokens)
     return {concept: weight for concept, weight in weights.items() if not tokens.isdisjoint(concept)}
 
 
-def _asks(query: Query) -> bool:
-    rest = unify(query.remaining)
-    return (
-        rest in ("", "on", "in")
-        or not _ASKING_WORDS.isdisjoint(words_of(rest))
-        or any(sign in rest for sign in _ASKING_SIGNS)
-    )
+class _Matcher:
+    """Steps 2 to 4, for one message."""
+
+    def __init__(
+        self, database: sqlite3.Connection, remark: Remark, scope: Scope, may_come: Callable[[Candidate], bool]
+    ) -> None:
+        self._database = database
+        self._remark = remark
+        self._scope = scope
+        self._may_come = may_come
+
+    def matches(self) -> list[_Match]:
+        """Return the memories that should come to mind, the best first. Those of a named time lead."""
+        remark = self._remark
+        if remark.query.is_only_a_time:  # "What did we do on Friday?" has no words to match, so Friday is listed.
+            return self._all_from_named_times()
+        matches = []
+        for dates in remark.date_ranges:
+            within_dates = self._scope._replace(first=dates.first, last=dates.last)
+            takes_weak_matches = remark.asks_about_a_time and dates.days <= _SHORT_RANGE_DAYS
+            matches += self._by_words(within_dates, takes_weak_matches)
+        matches += self._by_words(self._scope, takes_weak_matches=False)
+
+        first_of_each: dict[int, _Match] = {}  # Memories that say the same have the same fingerprint.
+        for match in matches:
+            first_of_each.setdefault(match.candidate.row.fingerprint, match)
+        return list(first_of_each.values())
+
+    def _all_from_named_times(self) -> list[_Match]:
+        candidates = []
+        for dates in self._remark.date_ranges:
+            within_dates = self._scope._replace(first=dates.first, last=dates.last)
+            candidates += Finder(self._database, self._remark.query, within_dates, _SHORTLIST).oldest().candidates
+        return [_Match(each, {}) for each in once_each(oldest_first(candidates)) if self._may_come(each)]
+
+    def _by_words(self, scope: Scope, takes_weak_matches: bool) -> list[_Match]:
+        # The character's own lines are weighed apart, or its catchphrases would make the user's words look common.
+        pools = [self._shortlist(scope, own_lines=False), self._shortlist(scope, own_lines=True)]
+        speakers = {candidate.document.speaker for pool in pools for candidate in pool.candidates}
+        names = set(tokenize(" ".join(speakers)).terms)
+
+        matches = []
+        for pool in pools:
+            ranking_weights = weigh([pool])
+            ranked = once_each(rank(self._remark.query, [pool], ranking_weights))
+            ranked = [each for each in ranked if not self._shares_only_names(each, names)]
+            chosen = ranked[:_MOST_FROM_A_SHORT_RANGE] if takes_weak_matches else self._strong_enough(ranked, pool)
+            matches += [_Match(candidate, ranking_weights) for candidate in chosen]
+        return matches
+
+    def _shortlist(self, scope: Scope, *, own_lines: bool) -> Pool:
+        """Return the allowed memories that match best, and how many memories hold each of the message's words."""
+        scope = scope._replace(once_each=True)
+        finder = Finder(self._database, self._remark.query, scope, _SHORTLIST, QUICK, own_lines=own_lines)
+        pool = finder.whole_words()
+
+        # A routine line that stands in a hundred notes counts once, so that it doesn't make its words common.
+        frequencies = {concept: count for concept, count in pool.frequencies.items() if count}
+        repeated = {each.row.fingerprint: each for each in pool.candidates if each.is_repeated}
+        for fingerprint, copies in finder.repeats(repeated).items():
+            for concept in frequencies:
+                if not set(concept).isdisjoint(repeated[fingerprint].tokens):
+                    frequencies[concept] = max(frequencies[concept] - (copies - 1), 1)
+
+        allowed = [candidate for candidate in pool.candidates if self._may_come(candidate)]
+        return pool._replace(candidates=allowed, frequencies=frequencies)
+
+    def _shares_only_names(self, candidate: Candidate, names: set[str]) -> bool:
+        """Return whether it is a chat message that shares nothing but a speaker's name, as any might with "Hi Wren"."""
+        asked = {token for concept in self._remark.query.concepts for token in concept}
+        return bool(candidate.document.speaker) and asked.intersection(candidate.tokens) <= names
+
+    def _strong_enough(self, ranked: list[Candidate], pool: Pool) -> list[Candidate]:
+        weights = word_weights(self._remark, pool)
+        plausible = [each for each in ranked[:_SHORTLIST] if not self._matches_by_chance(each, weights)]
+        strengths = [sum(shared_words(candidate, weights).values()) for candidate in plausible]
+        least = max(
+            _LEAST_STRENGTH,
+            _LEAST_SHARE_OF_THE_MESSAGE * sum(weights.values()),
+            _LEAST_SHARE_OF_THE_STRONGEST * max(strengths, default=0),
+        )
+        return [candidate for candidate, strength in zip(plausible, strengths, strict=True) if strength >= least]
+
+    def _matches_by_chance(self, candidate: Candidate, weights: Weights) -> bool:
+        """Return whether it shares too few general words, or one specific word that is too little of the message."""
+        shared = shared_words(candidate, weights)
+        meaningful = [concept for concept in self._remark.meaningful if concept in shared]
+        if self._remark.specific.isdisjoint(meaningful):
+            return _count_words(meaningful) < _GENERAL_WORDS_FOR_A_SUBJECT
+        if len(meaningful) > 1:
+            return False
+        least_share = min(_LONE_WORD_SHARE_PER_BYTE * byte_size(candidate.document.text), _MOST_LONE_WORD_SHARE)
+        return sum(shared.values()) < least_share * sum(weights.values())
 
 
-def _edges(text: str) -> str:
-    head, tail = (part.encode(errors="ignore") for part in (text[: 2 * _EDGE_BYTES + 1], text[-_EDGE_BYTES:]))
-    kept = head if len(head) <= 2 * _EDGE_BYTES else head[:_EDGE_BYTES] + b"\n" + tail[-_EDGE_BYTES:]
-    return kept.decode(errors="ignore")
+def _count_words(concepts: list[Concept]) -> int:
+    """Count the words among some concepts. Chinese comes as pairs of characters: 办公 and 公室 overlap, and are one."""
+    tokens = [concept[0] for concept in concepts]
+    overlaps = sum(1 for one, other in pairwise(tokens) if not one.isascii() and one[1:] == other[0])
+    return len(tokens) - overlaps
 
 
-def _ends(concepts: list[Concept], most: int) -> list[Concept]:
-    return concepts if len(concepts) <= most else concepts[: most // 2] + concepts[-most // 2 :]
+def _as_hit(match: _Match, remark: Remark) -> Hit:
+    text = match.candidate.document.text
+    shown = snippet(text, "", remark.query, match.weights) if match.weights else opening(text)
+    return match.candidate.row.as_hit(shown, match.candidate.score)

@@ -1,112 +1,154 @@
-"""Reads what is indexed without a query: a time in order, or one document with those around it."""
+"""Reads what is indexed without a query: a time in order, the newest documents, one document whole, and totals."""
 
 import sqlite3
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from inner_life.storage.search.documents import Hit, Progress, Ref, Scope
+from inner_life.storage.search import tables
+from inner_life.storage.search.documents import Document, Hit, Progress, Ref, Scope, no_progress
 from inner_life.storage.search.index import SearchIndex
-from inner_life.storage.search.scoping import conditions
+from inner_life.storage.search.scoping import Filters
 from inner_life.storage.search.snippets import opening
-from inner_life.storage.search.tables import DAY_SHIFT, day_of
+from inner_life.storage.search.tables import Row
 from inner_life.storage.text import digest
 
-_AROUND = 2
-_HIT_COLUMNS = "unit, name, day, at, kind, text, outdated"
+_NEIGHBOURS = 2
 
 
 class Listed(NamedTuple):
     hit: Hit
+    """Its `day` is the one that it is listed under, which may be one of its `marked_days`."""
     bookmark: str
-    """Finds it again within its day, whatever else is added or removed."""
+    """Finds it again within that day, whatever else is added or removed."""
 
 
 class Whole(NamedTuple):
     hit: Hit
-    text: str
-    labels: str
+    aside: str
     before: list[Hit]
     after: list[Hit]
 
+    @property
+    def text(self) -> str:
+        """All of the document, after its speaker's name."""
+        return f"{self.hit.speaker}: {self.hit.text}" if self.hit.speaker else self.hit.text
 
-class _Place(NamedTuple):
-    """Sorts in the order of a listing."""
 
-    day: int
-    at: str
-    unit: str
-    place: int
-    name: str
-    hit: Hit
+class Totals(NamedTuple):
+    by_kind: dict[str, int]
+    """How many documents there are of each kind."""
+    days_version: int
+    """Changes whenever `first_days` would give another answer."""
+
+
+class _Dated(NamedTuple):
+    day: date
+    row: Row
 
 
 def in_order(
-    indexes: Sequence[SearchIndex], scope: Scope, bookmark: str, limit: int, progress: Progress
+    indexes: Sequence[SearchIndex], scope: Scope, bookmark: str, limit: int, progress: Progress = no_progress
 ) -> list[Listed] | None:
-    """Dated documents, oldest first, from the one in the scope's first day that has `bookmark`. None if it has gone."""
-    places = sorted(
-        place
-        for index in indexes
-        for place in index.ask(lambda database: _first_days(database, scope, limit), progress)
+    """Return the scope's dated documents, oldest first.
+
+    With a `bookmark` from the scope's first day, the list starts there. Return None if that document has gone.
+    """
+    found: list[_Dated] = []
+    for index in indexes:
+        found += index.ask(lambda database: _whole_days(database, scope, limit), progress)
+    found.sort(
+        key=lambda each: (each.day, each.row.document.at, each.row.ref.source, each.row.ref.unit, each.row.place)
     )
-    seen: Counter[tuple[int, Ref]] = Counter()
+
     listed = []
-    for place in places:
-        key = (place.day, place.hit.ref)
-        seen[key] += 1  # A file may hold one line twice.
-        listed.append(Listed(place.hit, digest(f"{place.day} {place.hit.ref} {seen[key]}")[:8]))
-    start = next((number for number, each in enumerate(listed) if each.bookmark == bookmark), None) if bookmark else 0
-    return None if start is None else listed[start : start + limit]
+    occurrences: Counter[str] = Counter()  # A file may hold one line twice.
+    for day, row in found:
+        name = f"{day} {row.ref}"
+        occurrences[name] += 1
+        listed.append(Listed(_as_hit(row)._replace(day=day), digest(f"{name} {occurrences[name]}")[:8]))
+
+    bookmarks = [each.bookmark for each in listed]
+    if bookmark and bookmark not in bookmarks:
+        return None
+    start = bookmarks.index(bookmark) if bookmark else 0
+    return listed[start : start + limit]
 
 
-def _first_days(database: sqlite3.Connection, scope: Scope, limit: int) -> list[_Place]:
-    """Whole days: the scope's first, and enough after it to hold `limit` documents."""
-    first = scope.first or date.min
-    clauses, values = conditions(scope._replace(first=first))
-    values |= {"limit": limit, "second_day": (first.toordinal() + 1) << DAY_SHIFT}
-    edge = database.execute(
-        f"SELECT day FROM documents WHERE id >= :second_day {clauses} ORDER BY id LIMIT 1 OFFSET :limit", values
-    ).fetchone()
-    if edge:
-        clauses, values = conditions(scope._replace(first=first, last=day_of(edge[0])))
-    rows = database.execute(
-        f"SELECT day, at, unit, place, name, {_HIT_COLUMNS} FROM documents WHERE 1 {clauses}", values
-    )
-    return [_Place._make((*row[:5], _hit(row[5:]))) for row in rows]
+def whole(indexes: Sequence[SearchIndex], ref: Ref, scope: Scope, progress: Progress = no_progress) -> Whole | None:
+    """Return one document with those around it, or None if it has gone or is outside the scope."""
+    for index in indexes:
+        if found := index.ask(lambda database: _whole(database, ref, scope), progress):
+            return found
+    return None
 
 
-def whole(indexes: Sequence[SearchIndex], ref: Ref, scope: Scope, progress: Progress) -> Whole | None:
-    """None for a document that has gone, or that is outside the scope."""
-    answers = (index.ask(lambda database: _whole(database, ref, scope), progress) for index in indexes)
-    return next(filter(None, answers), None)
+def newest(
+    index: SearchIndex, since: date, kind: str | None, limit: int | None, progress: Progress = no_progress
+) -> list[Document]:
+    """Return the documents from `since` on, newest first. Of two at one time, the later written comes first."""
+    of_kind = "AND kind = :kind" if kind else ""
+    clauses = f"WHERE day >= :since {of_kind} ORDER BY day DESC, at DESC, id DESC LIMIT :limit"
+    values: dict[str, object] = {"since": since.toordinal(), "kind": kind, "limit": -1 if limit is None else limit}
+    return [row.document for row in index.ask(lambda database: tables.rows(database, clauses, values), progress)]
+
+
+def totals(index: SearchIndex, progress: Progress = no_progress) -> Totals:
+    def question(database: sqlite3.Connection) -> Totals:
+        by_kind = dict(database.execute("SELECT kind, documents FROM totals WHERE documents > 0"))
+        (days_version,) = database.execute("SELECT days FROM versions").fetchone()
+        return Totals(by_kind, days_version)
+
+    return index.ask(question, progress)
+
+
+def first_days(index: SearchIndex) -> set[date]:
+    """Return the day of each unit's first dated document."""
+    days = index.ask(lambda database: database.execute("SELECT day FROM units WHERE day IS NOT NULL").fetchall())
+    return {date.fromordinal(day) for (day,) in days}
+
+
+def _whole_days(database: sqlite3.Connection, scope: Scope, limit: int) -> list[_Dated]:
+    """Return all of the scope's first day, and enough whole days after it to hold `limit` documents."""
+    first, last = scope.first or date.min, scope.last or date.max
+    filters = Filters(database, scope._replace(first=first))
+    after_first_day = f"WHERE id > {tables.last_number(first)} AND id <= :high {filters.besides_dates()}"
+    for row in tables.rows(database, f"{after_first_day} ORDER BY id LIMIT 1 OFFSET {limit}", filters.values):
+        last = row.document.day or last
+
+    filters = Filters(database, scope._replace(first=first, last=last))
+    found = []
+    for row in tables.rows(database, f"WHERE 1 {filters.for_documents()}", filters.values):
+        marked = [day for day in row.document.marked_days if first <= day <= last]
+        if not scope.last:  # Or a birthday would be listed for every year to come.
+            marked = marked[:1]
+        days = {row.document.day, *marked}
+        found += [_Dated(day, row) for day in days if day and first <= day <= last]
+    return found
 
 
 def _whole(database: sqlite3.Connection, ref: Ref, scope: Scope) -> Whole | None:
-    clauses, values = conditions(scope)
-    values |= {"unit": f"{ref.source}:{ref.unit}", "name": ref.id}
-    in_unit = f"FROM documents WHERE unit = :unit {clauses}"
-    row = database.execute(
-        f"SELECT place, text, labels, {_HIT_COLUMNS} {in_unit} AND name = :name ORDER BY place", values
-    ).fetchone()
-    if not row:
+    filters = Filters(database, scope)
+    values = filters.values | {"its_source": ref.source, "unit": ref.unit, "name": ref.id}
+
+    def in_its_unit(clauses: str) -> list[Row]:
+        where = f"WHERE source = :its_source AND unit = :unit {filters.for_documents()}"
+        return tables.rows(database, f"{where} AND {clauses}", values)
+
+    found = in_its_unit("name = :name ORDER BY place LIMIT 1")
+    if not found:
         return None
-
-    def beside(condition: str) -> list[Hit]:
-        sql = f"SELECT {_HIT_COLUMNS} {in_unit} AND {condition} LIMIT {_AROUND}"
-        return list(map(_hit, database.execute(sql, values | {"place": row[0]})))
-
+    row = found[0]
+    before = in_its_unit(f"place < {row.place} ORDER BY place DESC LIMIT {_NEIGHBOURS}")
+    after = in_its_unit(f"place > {row.place} ORDER BY place LIMIT {_NEIGHBOURS}")
     return Whole(
-        hit=_hit(row[3:]),
-        text=row[1],
-        labels=row[2],
-        before=beside("place < :place ORDER BY place DESC")[::-1],
-        after=beside("place > :place ORDER BY place"),
+        hit=_as_hit(row),
+        aside=row.document.aside,
+        before=[_as_hit(each) for each in reversed(before)],
+        after=[_as_hit(each) for each in after],
     )
 
 
-def _hit(row: Sequence[Any]) -> Hit:
-    unit, name, day, at, kind, text, outdated = row
-    ref = Ref._make((*unit.split(":"), name))
-    return Hit(ref=ref, day=day_of(day), at=at, kind=kind, snippet=opening(text), outdated=bool(outdated))
+def _as_hit(row: Row) -> Hit:
+    return row.as_hit(opening(row.document.text))

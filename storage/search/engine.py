@@ -1,61 +1,61 @@
-"""Searches one or more indexes as one."""
+"""Answers a query from one or more indexes, as if they were one."""
 
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import chain, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
-from inner_life.storage.search.candidates import Candidate, Finder, Pool
-from inner_life.storage.search.documents import Hit, Progress, Ref, Scope
+from inner_life.storage.search import spelling, tables
+from inner_life.storage.search.candidates import Candidate, Finder
+from inner_life.storage.search.concepts import Concept
+from inner_life.storage.search.date_ranges import DateRange
+from inner_life.storage.search.documents import Hit, Progress, Scope, no_progress
 from inner_life.storage.search.index import SearchIndex
-from inner_life.storage.search.periods import Period
-from inner_life.storage.search.query import Concept, Query
-from inner_life.storage.search.ranking import once_each, rank, rank_fragments, weigh
+from inner_life.storage.search.query import Query
+from inner_life.storage.search.ranking import Weights, oldest_first, once_each, rank, rank_fragments, weigh
 from inner_life.storage.search.snippets import opening, snippet
-from inner_life.storage.search.tables import DAY_SHIFT, day_of
 from inner_life.storage.text import one_line
 
 T = TypeVar("T")
 
-_MOST_PERIODS = 3
+_MOST_DATE_RANGES = 3
 _LONGEST_LABELS = 60
-# Of a time up to this long, any document may be the answer, whatever its words.
-_SHORT_PERIOD_DAYS = 7
+# In a time up to this long, any document may be the answer, whatever its words.
+_SHORT_RANGE_DAYS = 7
 # A query with this many concepts that stands somewhere verbatim is a quotation, and its "today" was another day.
 _QUOTATION_CONCEPTS = 4
 
 
 class Found(NamedTuple):
     hits: list[Hit]
-    unlisted: Period | None
+    unlisted: DateRange | None
     """A time that the query named, if it holds more than the hits show."""
 
 
 class _Match(NamedTuple):
     candidate: Candidate
     query: Query | None
-    """None for a document that is here for its date alone."""
-    weights: dict[Concept, float]
+    """What it matched, or None if it is here for its date alone."""
+    weights: Weights
 
 
-def search(indexes: Sequence[SearchIndex], query: Query, scope: Scope, limit: int, progress: Progress) -> Found:
-    """Current documents, then outdated ones."""
+def search(
+    indexes: Sequence[SearchIndex], query: Query, scope: Scope, limit: int, progress: Progress = no_progress
+) -> Found:
+    """Return the best current documents. If those are too few, derived ones follow, and then outdated ones."""
     current = _Search(indexes, query, scope, limit, progress)
     hits = current.hits()
-    if len(hits) < limit and current.has_outdated:
-        hits += _Search(indexes, query, scope._replace(outdated=True), limit - len(hits), progress).hits()
+    lower_tiers = {tables.DERIVED: scope._replace(derived=True), tables.OUTDATED: scope._replace(outdated=True)}
+    for tier, its_scope in lower_tiers.items():
+        if len(hits) < limit and tier in current.lower_tiers:
+            hits += _Search(indexes, query, its_scope, limit - len(hits), progress).hits()
     return Found(hits, current.unlisted)
 
 
-def _in_turn(lists: list[list[_Match]]) -> list[_Match]:
-    return [match for match in chain.from_iterable(zip_longest(*lists)) if match]
-
-
-def _key(match: _Match) -> tuple[str, int]:
-    return match.candidate.unit, match.candidate.id
-
-
 class _Search:
+    """One search of one tier."""
+
     def __init__(
         self, indexes: Sequence[SearchIndex], query: Query, scope: Scope, limit: int, progress: Progress
     ) -> None:
@@ -64,107 +64,153 @@ class _Search:
         self._scope = scope
         self._limit = limit
         self._progress = progress
-        self.has_outdated = False
-        self.unlisted: Period | None = None
+        self.lower_tiers: set[int] = set()
+        """Those in which any index has documents."""
+        self.unlisted: DateRange | None = None
 
     def hits(self) -> list[Hit]:
-        matches = self._time_first() if self._query.periods else self._by_words(self._query, self._scope)
-        matches = (matches or self._by_fragments())[: self._limit]
-        repeats: dict[int, int] = {}
-        if likenesses := [match.candidate.likeness for match in matches if match.candidate.is_repeated]:
-            for counts in self._ask(lambda finder: finder.repeats(likenesses), self._query, self._scope):
-                repeats |= counts
-        hits = [_hit(match, repeats.get(match.candidate.likeness, 1)) for match in matches]
-        return _told_apart(hits, matches) if self._scope.once_each else hits
+        matches = self._by_time_and_words() if self._query.date_ranges else self._by_words(self._query, self._scope)
+        if not matches:
+            matches = self._by_fragments()
+        matches = matches[: self._limit]
+        repeats = self._count_repeats(matches)
+        hits = [_as_hit(match, repeats.get(match.candidate.row.fingerprint, 1)) for match in matches]
+        return _told_apart(hits) if self._scope.once_each else hits
 
-    def _time_first(self) -> list[_Match]:
-        """What matches in the time, then the rest of the time. The best matches from elsewhere keep the last places."""
-        query, limit, anywhere = self._query, self._limit, self._at_any_time()
-        is_long = len(query.concepts) >= _QUOTATION_CONCEPTS and not query.is_only_a_time
-        quoted = [match for match in anywhere if is_long and match.candidate.verbatim]
+    def _by_time_and_words(self) -> list[_Match]:
+        """Return what is from the times that the query names, and keep the last places for matches from other times."""
+        from_any_time = self._from_any_time()
+        from_named_times = self._distinct(self._quotations(from_any_time) + self._from_named_times(bool(from_any_time)))
+
+        shown_anyway = {self._identity(match) for match in from_named_times[: self._limit]}
+        a_third = (self._limit + 1) // 3
+        from_other_times = [match for match in from_any_time[:a_third] if self._identity(match) not in shown_anyway]
+        places = self._limit - len(from_other_times)
+
+        if self._query.is_only_a_time and len(from_named_times) > places:
+            ranges = self._query.date_ranges
+            self.unlisted = DateRange(min(each.first for each in ranges), max(each.last for each in ranges))
+        return self._distinct(from_named_times[:places] + from_other_times + from_any_time)
+
+    def _quotations(self, matches: list[_Match]) -> list[_Match]:
+        if self._query.is_only_a_time or len(self._query.concepts) < _QUOTATION_CONCEPTS:
+            return []
+        return [match for match in matches if match.candidate.is_verbatim]
+
+    def _from_named_times(self, words_match_somewhere: bool) -> list[_Match]:
+        """Return what matches in each named time, and then the rest of that time, if it is worth listing."""
+        query = self._query
         matching, listed = [], []
-        for period in query.periods[:_MOST_PERIODS]:
+        for dates in query.date_ranges[:_MOST_DATE_RANGES]:
             scope = self._scope._replace(
-                first=max(period.first, self._scope.first or period.first),
-                last=min(period.last, self._scope.last or period.last),
+                first=max(dates.first, self._scope.first or dates.first),
+                last=min(dates.last, self._scope.last or dates.last),
             )
-            matching.append(self._by_words(query, scope) if query.concepts else [])
+            if query.concepts:
+                matching.append(self._by_words(query, scope))
             oldest = self._oldest(scope)
-            if query.is_only_a_time or period.days <= _SHORT_PERIOD_DAYS or len(oldest) <= limit or not anywhere:
+            is_short = dates.days <= _SHORT_RANGE_DAYS or len(oldest) <= self._limit
+            if query.is_only_a_time or is_short or not words_match_somewhere:
                 listed.append(oldest)
-        timely = self._distinct(quoted + _in_turn(matching) + _in_turn(listed))
-        reserved = self._distinct(timely[:limit] + anywhere[: (limit + 1) // 3])[len(timely[:limit]) :]
-        kept = limit - len(reserved)
-        if query.is_only_a_time and len(timely) > kept:
-            self.unlisted = Period(min(query.periods).first, max(period.last for period in query.periods))
-        return self._distinct(timely[:kept] + reserved + anywhere)
+        return _interleaved(matching) + _interleaved(listed)
 
-    def _at_any_time(self) -> list[_Match]:
-        """A text may hold the very words that name the time, though they alone make it a match only verbatim."""
+    def _from_any_time(self) -> list[_Match]:
+        """Return what matches the words, whatever its date. A text may itself say "last summer"."""
         query = self._query
         matches = self._by_words(query, self._scope)
         if query.is_only_a_time:
-            for phrase in query.time_phrases[:_MOST_PERIODS]:
-                matches += [each for each in self._by_words(Query(phrase), self._scope) if each.candidate.verbatim]
-        elif (with_every_word := Query(query.typed, also=query.also)).concepts != query.concepts:
-            known = {_key(match) for match in matches}
-            matches = [each for each in self._by_words(with_every_word, self._scope) if _key(each) in known] + matches
-        return sorted(self._distinct(matches), key=lambda match: not match.candidate.verbatim)
+            for phrase in query.time_phrases[:_MOST_DATE_RANGES]:
+                matches += [each for each in self._by_words(Query(phrase), self._scope) if each.candidate.is_verbatim]
+        else:
+            # The words that name the time reorder the matches, but add none.
+            with_time_words = Query(query.typed, also=query.also)
+            if with_time_words.concepts != query.concepts:
+                rows = {match.candidate.row for match in matches}
+                reordered = [
+                    each for each in self._by_words(with_time_words, self._scope) if each.candidate.row in rows
+                ]
+                matches = reordered + matches
+        return sorted(self._distinct(matches), key=lambda match: not match.candidate.is_verbatim)
+
+    def _identity(self, match: _Match) -> object:
+        row = match.candidate.row
+        return row.fingerprint if self._scope.once_each else (row.ref.source, row.number)
 
     def _distinct(self, matches: list[_Match]) -> list[_Match]:
+        """Return the matches without their later repeats."""
         kept: dict[object, _Match] = {}
         for match in matches:
-            kept.setdefault(match.candidate.likeness if self._scope.once_each else _key(match), match)
+            kept.setdefault(self._identity(match), match)
         return list(kept.values())
 
     def _by_words(self, query: Query, scope: Scope) -> list[_Match]:
-        pools = self._pools(Finder.whole_words, query, scope)
+        pools = self._ask_each(Finder.whole_words, query, scope)
         weights = weigh(pools)
+        missing = [each for each in query.concepts if each not in weights and each not in query.suggested]
+        if missing and (corrected := self._with_names_corrected(query, missing)):
+            query = corrected
+            pools = self._ask_each(Finder.whole_words, query, scope)
+            weights = weigh(pools)
         return self._as_matches(rank(query, pools, weights), query, weights)
 
+    def _with_names_corrected(self, query: Query, missing: list[Concept]) -> Query | None:
+        """Return the query with the names that its missing words may be slips for, or None if there are none."""
+        corrections: dict[Concept, Concept] = {}
+        for index in self._indexes:
+            corrections |= index.ask(lambda database: spelling.corrections(database, query, missing))
+        return query.with_concepts([corrections.get(each, each) for each in query.concepts]) if corrections else None
+
     def _by_fragments(self) -> list[_Match]:
-        pools = self._pools(Finder.fragments, self._query, self._scope)
+        pools = self._ask_each(Finder.fragments, self._query, self._scope)
         return self._as_matches(rank_fragments(self._query, pools), self._query, {})
 
     def _oldest(self, scope: Scope) -> list[_Match]:
-        found = [candidate for pool in self._pools(Finder.oldest, self._query, scope) for candidate in pool.candidates]
-        found.sort(key=lambda candidate: (candidate.id >> DAY_SHIFT, candidate.at, candidate.id))
-        return self._as_matches(found, None, {})
+        pools = self._ask_each(Finder.oldest, self._query, scope)
+        return self._as_matches(oldest_first([each for pool in pools for each in pool.candidates]), None, {})
 
-    def _as_matches(self, ranked: list[Candidate], query: Query | None, weights: dict[Concept, float]) -> list[_Match]:
-        return [_Match(each, query, weights) for each in (once_each(ranked) if self._scope.once_each else ranked)]
+    def _as_matches(self, ranked: list[Candidate], query: Query | None, weights: Weights) -> list[_Match]:
+        if self._scope.once_each:
+            ranked = once_each(ranked)
+        return [_Match(candidate, query, weights) for candidate in ranked]
 
-    def _pools(self, find: Callable[[Finder], Pool], query: Query, scope: Scope) -> list[Pool]:
-        pools = self._ask(find, query, scope)
-        self.has_outdated |= any(pool.has_outdated for pool in pools)
-        return pools
+    def _count_repeats(self, matches: list[_Match]) -> dict[int, int]:
+        """Return how many documents have each fingerprint that isn't unique."""
+        fingerprints = [match.candidate.row.fingerprint for match in matches if match.candidate.is_repeated]
+        repeats: dict[int, int] = {}
+        if fingerprints:
+            for counts in self._ask_each(lambda finder: finder.repeats(fingerprints), self._query, self._scope):
+                repeats |= counts
+        return repeats
 
-    def _ask(self, find: Callable[[Finder], T], query: Query, scope: Scope) -> list[T]:
-        return [
-            index.ask(lambda database: find(Finder(database, query, scope, self._limit)), self._progress)
-            for index in self._indexes
-        ]
+    def _ask_each(self, find: Callable[[Finder], T], query: Query, scope: Scope) -> list[T]:
+        def question(database: sqlite3.Connection) -> T:
+            self.lower_tiers |= tables.lower_tiers(database)
+            return find(Finder(database, query, scope, self._limit))
+
+        return [index.ask(question, self._progress) for index in self._indexes]
 
 
-def _told_apart(hits: list[Hit], matches: list[_Match]) -> list[Hit]:
-    """By their labels, where two would read the same."""
+def _interleaved(lists: list[list[_Match]]) -> list[_Match]:
+    """Return the first of each list, then the second of each, and so on."""
+    return [match for same_rank in zip_longest(*lists) for match in same_rank if match]
+
+
+def _as_hit(match: _Match, repeats: int) -> Hit:
+    document = match.candidate.document
+    if match.query:
+        shown = snippet(document.text, document.labels, match.query, match.weights)
+    else:
+        shown = opening(document.text)
+    return match.candidate.row.as_hit(shown, match.candidate.score, repeats)
+
+
+def _told_apart(hits: list[Hit]) -> list[Hit]:
+    """Return the hits, with the labels in front of any that would read the same as another."""
     counts = Counter(hit.snippet for hit in hits)
-    return [
-        hit._replace(snippet=f"[{one_line(labels, _LONGEST_LABELS)}] {hit.snippet}")
-        if counts[hit.snippet] > 1 and (labels := match.candidate.labels) and not hit.at
-        else hit
-        for hit, match in zip(hits, matches, strict=True)
-    ]
-
-
-def _hit(match: _Match, repeats: int) -> Hit:
-    found = match.candidate
-    return Hit(
-        ref=Ref._make((*found.unit.split(":"), found.name)),
-        day=day_of(found.id >> DAY_SHIFT),
-        at=found.at,
-        kind=found.kind,
-        snippet=snippet(found.text, found.labels, match.query, match.weights) if match.query else opening(found.text),
-        outdated=bool(found.outdated),
-        repeats=repeats,
-    )
+    told_apart = []
+    for hit in hits:
+        if counts[hit.snippet] > 1 and hit.labels and not hit.at:
+            told_apart.append(hit._replace(snippet=f"[{one_line(hit.labels, _LONGEST_LABELS)}] {hit.snippet}"))
+        else:
+            told_apart.append(hit)
+    return told_apart

@@ -13,7 +13,10 @@ _CACHE = r"(?:diary|recall-[0-9a-f]{16})-\d\d?(?!\d).*\.sqlite3.*"
 
 
 def discard_caches(folder: Path, *, kind: str = "", but: Path | None = None) -> None:
-    """Ours alone, of any version, with a sync service's copies of them and of their folder."""
+    """Delete our caches in a folder, of any version, with a sync service's copies of them and of the folder.
+
+    With a `kind`, only those whose names start with it go. The one at `but` stays.
+    """
     copies = [folder.with_name(name) for name in names_in(folder.parent) if is_copy_of_folder(name, folder.name)]
     for place in (folder, *(copy for copy in copies if not copy.is_symlink())):
         for name in names_in(place):
@@ -23,10 +26,10 @@ def discard_caches(folder: Path, *, kind: str = "", but: Path | None = None) -> 
 
 
 def drop_dead_words(database: sqlite3.Connection) -> None:
-    """A deleted document's words stay in the vocabulary, and in the full-text indexes until their parts merge."""
+    """Take the words of deleted documents out of the vocabulary and the full-text indexes, where they linger."""
     with database:
         database.execute("BEGIN IMMEDIATE")
-        for (table,) in database.execute("SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5 %'").fetchall():
+        for table in ("by_words", "by_terms"):
             database.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
         living = {word for (words,) in database.execute("SELECT words FROM documents") for word in words.split()}
         dead = [row for row in database.execute("SELECT word FROM vocabulary") if row[0] not in living]

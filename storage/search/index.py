@@ -1,5 +1,7 @@
-"""Keeps a cache in step with the files that it is made from. Any number of processes may share it."""
+"""Keeps a search cache in step with the files that it is made from. Any number of processes may share the cache."""
 
+import math
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterable
@@ -13,51 +15,90 @@ from inner_life.storage.files.tree import Files
 from inner_life.storage.files.watch import Watch
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search import tables
-from inner_life.storage.search.documents import Loaded, Progress, Source
+from inner_life.storage.search.documents import GrowingSource, LargeSource, Loaded, Progress, Ref, Source, no_progress
+from inner_life.storage.search.erasing import discard_caches, drop_dead_words
+from inner_life.storage.search.storing import Batch, merge_segments
+from inner_life.storage.search.tables import StoredUnit, Unit
 
 T = TypeVar("T")
 
-# Short enough that other processes get their turn, and that few unwritten pages are held in memory.
+# One transaction is short enough that other processes get their turn, and that few unwritten pages are held in memory.
 _BATCH_SECONDS = 0.15
 # In a very large cache each commit rewrites much of an index, so a long build commits less often.
-_LONG_BUILD_SECONDS, _LONG_BATCH_SECONDS = 12, 1.5
-_WORTH_REPORTING, _WORTH_MERGING = 20, 1000
-_COMPARE_SECONDS = 4
-# A process that holds the cache for this long and stores nothing has been stopped.
+_LONG_BUILD_SECONDS = 12
+_LONG_BATCH_SECONDS = 1.5
+_UNITS_WORTH_REPORTING = 20
+_UNITS_WORTH_MERGING = 1000
+# How long to wait for a cache that another process holds. One that stores nothing for so long has been stopped.
 _WAIT_SECONDS = 3
-_SHORT_WAIT_SECONDS = 0.1
+_WAIT_SECONDS_WITH_A_TIME_LIMIT = 0.1
+# While other processes write to the cache, it is compared with all the files this often.
+_COMPARE_SECONDS = 4
+# With a time limit, a source of more units than this is scanned only when its signal changes, or after an hour.
+_FEW_UNITS = 400
+_RESCAN_SECONDS = 3600
 # Counts the batches stored, so that a copy from the past shows as one. This field of the header is free for our use.
 _REVISION = "PRAGMA application_id"
 
 
-def stamp_text(files: Files) -> str:
-    return repr([stamp for _, stamp in files]) if files else ""
-
-
 class SearchIndex:
-    """Its keys are `source:key`."""
+    """A full-text index of some sources, which catches up with their files before it answers.
 
-    _is_patient = True
+    With a `time_limit`, in seconds, it stops catching up after that long, and goes on at the next question. It may
+    then miss what it had no time to read, and `is_stale` tells which hits it can't vouch for.
+    """
 
-    def __init__(self, folder: Path, name: str, watches: Iterable[Watch[Source]]) -> None:
+    def __init__(
+        self, folder: Path, name: str, watches: Iterable[Watch[Source]], *, time_limit: float = math.inf
+    ) -> None:
         self._path = folder / f"{name}-{tables.VERSION}.sqlite3"
-        wait = _WAIT_SECONDS if self._is_patient else _SHORT_WAIT_SECONDS
-        self._database = DisposableDatabase(self._path, wait_seconds=wait, durable=True, patient=self._is_patient)
         self._watches = {watch.watched.name: watch for watch in watches}
+        self._time_limit = time_limit
+        self._has_time_limit = time_limit < math.inf
+        wait = _WAIT_SECONDS_WITH_A_TIME_LIMIT if self._has_time_limit else _WAIT_SECONDS
+        self._database = DisposableDatabase(
+            self._path, wait_seconds=wait, durable=True, patient=not self._has_time_limit
+        )
+        self._others = _OtherWriters()
+        # The generation of the cache, for as long as it holds all that the watches have reported.
         self._in_step_with: int | None = None
-        self._last_write_by_others: tuple[sqlite3.Connection, int] | None = None
-        self._revision, self._compared_at = 0, 0.0
-        self._has_news_from_others = False
-        self._problems: list[tuple[str, Problem]] = []
+        # What the last catching up found, which sources it didn't scan, and what it couldn't read.
+        self._seen: dict[Unit, Files] = {}
+        self._unscanned: dict[str, LargeSource] = {}
+        self._problems: dict[Unit, Problem] = {}
+
+    def catch_up(self, progress: Progress = no_progress) -> None:
+        """Store what has changed in the files. Every question does this first."""
+        self.ask(lambda database: None, progress)
 
     def problems(self, today: date = date.max) -> list[Problem]:
-        """Of the units that didn't load cleanly, as of the last question. Those of a later day are the future."""
-        days = ((split_date(key.partition(":")[2]), problem) for key, problem in self._problems)
-        return [problem for day, problem in days if not day or day[0] <= today]
+        """Return what was wrong with any unit at the last question, but for the units of days after `today`."""
+        found = []
+        for unit, problem in self._problems.items():
+            dated = split_date(unit.key)
+            if not dated or dated[0] <= today:
+                found.append(problem)
+        return found
 
-    def ask(self, question: Callable[[sqlite3.Connection], T], progress: Progress) -> T:
+    def erase_traces(self) -> None:
+        """Leave no text that is gone from the files in this cache, and discard every other cache of its kind."""
+
+        def work(database: sqlite3.Connection) -> None:
+            for watch in self._watches.values():
+                watch.everything(rescan=True)
+            self._in_step_with = None
+            self._catch_up(database, math.inf, no_progress)
+            drop_dead_words(database)
+
+        self._database.scrub(work)
+        discard_caches(self._path.parent, kind=self._path.name.partition("-")[0], but=self._path)
+
+    def ask(self, question: Callable[[sqlite3.Connection], T], progress: Progress = no_progress) -> T:
+        """Catch up, and then run `question` on one consistent state of the cache. For this package only."""
+        deadline = time.monotonic() + self._time_limit
+
         def work(database: sqlite3.Connection) -> T:
-            self._catch_up(database, progress)
+            self._catch_up(database, deadline, progress)
             with database:
                 database.execute("BEGIN")
                 self._problems = tables.problems(database)
@@ -65,80 +106,168 @@ class SearchIndex:
 
         return self._database.run(work)
 
-    def erase_traces(self) -> None:
-        """Leaves no text that is gone from the files in this cache, and discards every other cache of its kind."""
-        from inner_life.storage.search.erasing import discard_caches, drop_dead_words
+    def is_stale(self, database: sqlite3.Connection, ref: Ref) -> bool:
+        """Return whether a document's file has changed since it was stored. For use within `ask`."""
+        unit = Unit(ref.source, ref.unit)
+        if unit in self._seen:
+            files = self._seen[unit]
+        elif unit.source in self._unscanned:
+            files = self._unscanned[unit.source].files_of(unit.key)
+        else:
+            return False
+        return not files or tables.stored_unit(database, unit).stamp != _stamp(files)
 
-        def work(database: sqlite3.Connection) -> None:
-            self._gather(lambda watch: watch.everything(rescan=True))
-            self._in_step_with = None
-            self._catch_up(database, lambda done, total: None)
-            drop_dead_words(database)
-
-        self._database.scrub(work)
-        discard_caches(self._path.parent, kind=self._path.name.partition("-")[0], but=self._path)
-
-    def _catch_up(self, database: sqlite3.Connection, progress: Progress) -> None:
+    def _catch_up(self, database: sqlite3.Connection, deadline: float, progress: Progress) -> None:
+        """Store the units that have changed, until the deadline, which is a reading of `time.monotonic`."""
         generation = tables.generation(database)
-        in_step, self._in_step_with = self._in_step_with == generation, None  # Until the changes are stored.
-        changes = self._gather(Watch.take_changes)
-        if self._is_in_doubt(database) or not in_step:
-            self._has_news_from_others, self._compared_at = False, time.time()
-            # In this order, a key that is stored but not found is gone, rather than just written by someone else.
-            stored = tables.stored_stamps(database)
-            found = self._gather(Watch.everything)
-            if stored.keys() - found.keys():
-                found = self._gather(lambda watch: watch.everything(rescan=True))
-            changes = dict.fromkeys(stored.keys() - found.keys(), ())
-            changes |= {key: files for key, files in found.items() if stored.get(key) != stamp_text(files)}
-        pending = sorted(changes.items(), reverse=True)
-        started = time.monotonic()
+        must_compare = self._others.call_for_comparison(database) or self._in_step_with != generation
+        self._in_step_with = None  # A failure below must not lose the changes that the watches hand over.
+        self._seen, self._unscanned = {}, {}
+        signals = {}  # Read before the scans, so that a write during one shows as a new signal.
+        for name, watch in self._watches.items():
+            source = watch.watched
+            if deadline < math.inf and isinstance(source, LargeSource):
+                signals[name] = repr(source.signal())
+                if _was_scanned_lately(database, name, signals[name]):
+                    self._unscanned[name] = source
+            if name in self._unscanned:
+                seen = self._unscanned[name].recent_units()
+            elif must_compare:
+                seen = _differences(database, watch)
+            else:
+                seen = watch.take_changes()
+            self._seen |= {Unit(name, key): files for key, files in seen.items()}
+        if must_compare:
+            self._others.note_comparison()
+
+        if not self._store_all(database, deadline, progress):
+            return
+        for name, signal in signals.items():
+            if name not in self._unscanned:
+                _record_scan(database, name, signal)
+        if not self._unscanned:
+            self._in_step_with = generation
+
+    def _store_all(self, database: sqlite3.Connection, deadline: float, progress: Progress) -> bool:
+        """Store the units that were seen to differ, in batches. Return whether there was time for them all."""
+        pending = [unit for unit, files in self._seen.items() if not _holds(tables.stored_unit(database, unit), files)]
+        # Units are taken from the end. In a hurry the latest matter most, and otherwise rising numbers store fastest.
+        pending.sort(key=_recency, reverse=deadline == math.inf)
+        total, started = len(pending), time.monotonic()
         while pending:
-            if len(changes) >= _WORTH_REPORTING:
-                progress(len(changes) - len(pending), len(changes))
-            is_long = time.monotonic() - started > _LONG_BUILD_SECONDS
-            self._store_some(database, pending, _LONG_BATCH_SECONDS if is_long else _BATCH_SECONDS)
-        if len(changes) >= _WORTH_MERGING:
-            tables.merge_segments(database)
-        if len(changes) >= _WORTH_REPORTING:
-            progress(len(changes), len(changes))
-        self._in_step_with = generation
+            if total >= _UNITS_WORTH_REPORTING:
+                progress(total - len(pending), total)
+            is_long_build = time.monotonic() - started > _LONG_BUILD_SECONDS
+            self._store_batch(database, pending, _LONG_BATCH_SECONDS if is_long_build else _BATCH_SECONDS, deadline)
+            if pending and time.monotonic() >= deadline:
+                return False
+        if total >= _UNITS_WORTH_MERGING and deadline == math.inf:
+            merge_segments(database)
+        if total >= _UNITS_WORTH_REPORTING:
+            progress(total, total)
+        return True
 
-    def _is_in_doubt(self, database: sqlite3.Connection) -> bool:
-        """Whether someone else has changed the cache so that it must be compared with the files now."""
-        last_write = (database, database.execute("PRAGMA data_version").fetchone()[0])
-        if last_write != self._last_write_by_others:
-            before, (self._revision,) = self._revision, database.execute(_REVISION).fetchone()
-            self._last_write_by_others, self._has_news_from_others = last_write, True
-            if self._revision <= before:
-                return True
-        # Another process may have stored a file that came and went without our seeing it.
-        return self._has_news_from_others and not 0 <= time.time() - self._compared_at < _COMPARE_SECONDS
-
-    def _gather(self, look: Callable[[Watch[Source]], dict[str, Files]]) -> dict[str, Files]:
-        return {f"{name}:{key}": files for name, watch in self._watches.items() for key, files in look(watch).items()}
-
-    def _store_some(
-        self, database: sqlite3.Connection, pending: list[tuple[str, Files]], seconds: float = _BATCH_SECONDS
-    ) -> None:
+    def _store_batch(self, database: sqlite3.Connection, pending: list[Unit], seconds: float, deadline: float) -> None:
+        """Store units from the end of `pending` in one transaction of about `seconds`, and take them off the list."""
         with database:
             database.execute("BEGIN IMMEDIATE")
-            batch, deadline = tables.Batch(database), time.monotonic() + seconds
-            changes_before = database.total_changes
-            while pending and time.monotonic() < deadline:
-                key, files = pending.pop()
-                if tables.stored_stamp(database, key) != stamp_text(files):
-                    batch.store(key, stamp_text(files), self._load_or_report(key, files))
+            batch, changes_before = Batch(database), database.total_changes
+            end_of_batch = min(time.monotonic() + seconds, deadline)
+            while pending and self._store_unit(database, batch, pending[-1], deadline):
+                pending.pop()
+                if time.monotonic() >= end_of_batch:
+                    break
             batch.finish()
             if database.total_changes != changes_before:
-                self._revision = database.execute(_REVISION).fetchone()[0] + 1
-                database.execute(f"{_REVISION} = {self._revision}")
+                self._others.note_own_write(database)
 
-    def _load_or_report(self, key: str, files: Files) -> Loaded:
-        source, _, unit = key.partition(":")
+    def _store_unit(self, database: sqlite3.Connection, batch: Batch, unit: Unit, deadline: float) -> bool:
+        """Store one unit, and return whether there was time for all of it."""
+        files, stored = self._seen[unit], tables.stored_unit(database, unit)
+        if _holds(stored, files):  # Another process stored it while we waited.
+            return True
+        return batch.store(unit, _stamp(files), self._load(unit, files, stored.bookmark), deadline)
+
+    def _load(self, unit: Unit, files: Files, bookmark: str) -> Loaded:
+        """Read a unit. One that can't be read has a problem and no documents, so that it doesn't cost every search."""
+        if not files:
+            return Loaded([])
+        source = self._watches[unit.source].watched
         try:
-            return self._watches[source].watched.load(unit, files) if files else Loaded([])
+            if bookmark and isinstance(source, GrowingSource):
+                return source.load_rest(unit.key, files, bookmark)
+            return source.load(unit.key, files)
         except Refusal as refusal:
             return Loaded([], refusal.problem)
-        except ValueError as error:  # One odd file must not cost every search.
-            return Loaded([], Problem("unreadable", file=key, cause=type(error).__name__))
+        except ValueError as error:
+            return Loaded([], Problem("unreadable", file=":".join(unit), cause=type(error).__name__))
+
+
+class _OtherWriters:
+    """Notices what other processes do to the cache, which our own watches can't tell us."""
+
+    def __init__(self) -> None:
+        self._last_write: tuple[sqlite3.Connection, int] | None = None
+        self._revision = 0
+        self._wrote_since_comparison = False
+        self._compared_at = 0.0
+
+    def call_for_comparison(self, database: sqlite3.Connection) -> bool:
+        """Return whether the whole cache must now be compared with the files."""
+        last_write = (database, database.execute("PRAGMA data_version").fetchone()[0])
+        if last_write != self._last_write:
+            revision_before = self._revision
+            self._revision = database.execute(_REVISION).fetchone()[0]
+            self._last_write = last_write
+            self._wrote_since_comparison = True
+            if self._revision <= revision_before:  # An older copy has been put in its place.
+                return True
+        # Another process may have stored a file that came and went without our seeing it.
+        return self._wrote_since_comparison and not 0 <= time.time() - self._compared_at < _COMPARE_SECONDS
+
+    def note_comparison(self) -> None:
+        self._wrote_since_comparison = False
+        self._compared_at = time.time()
+
+    def note_own_write(self, database: sqlite3.Connection) -> None:
+        self._revision = database.execute(_REVISION).fetchone()[0] + 1
+        database.execute(f"{_REVISION} = {self._revision}")
+
+
+def _recency(unit: Unit) -> tuple[bool, str]:
+    """Return a key that sorts units by date. Those with none, such as `MEMORY.md`, count as the latest."""
+    has_a_date = re.match(r"\d{4}-", unit.key)
+    return not has_a_date, unit.key
+
+
+def _stamp(files: Files) -> str:
+    return repr([stamp for _, stamp in files]) if files else ""
+
+
+def _holds(stored: StoredUnit, files: Files) -> bool:
+    """Return whether the cache holds all of a unit whose files are these."""
+    return bool(stored.is_complete) and stored.stamp == _stamp(files)
+
+
+def _differences(database: sqlite3.Connection, watch: Watch[Source]) -> dict[str, Files]:
+    """Return the files of each unit that the cache doesn't hold as it is. A unit that is gone has none."""
+    watch.take_changes()  # The comparison covers them.
+    # In this order, a unit that is stored but not found is gone, rather than just written by someone else.
+    stored = tables.stored_units(database, watch.watched.name)
+    found = watch.everything()
+    if stored.keys() - found.keys():
+        found = watch.everything(rescan=True)
+    gone: dict[str, Files] = {key: () for key in stored if key not in found}
+    return gone | {key: files for key, files in found.items() if not _holds(stored.get(key, StoredUnit()), files)}
+
+
+def _was_scanned_lately(database: sqlite3.Connection, source: str, signal: str) -> bool:
+    scan = database.execute("SELECT at FROM scans WHERE source = ? AND signal = ?", (source, signal)).fetchone()
+    return scan is not None and 0 <= time.time() - scan[0] < _RESCAN_SECONDS
+
+
+def _record_scan(database: sqlite3.Connection, source: str, signal: str) -> None:
+    """Spare the next turns a scan of this source, if it is large."""
+    (units,) = database.execute("SELECT count(*) FROM units WHERE source = ?", (source,)).fetchone()
+    if units > _FEW_UNITS:
+        database.execute("REPLACE INTO scans VALUES (?, ?, ?)", (source, signal, time.time()))

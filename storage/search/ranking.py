@@ -1,33 +1,36 @@
-"""Orders candidates: verbatim matches first, then by BM25 with a little credit from context. Pure."""
+"""Orders candidates: verbatim matches first, then by BM25 with a little credit from their context. Pure."""
 
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from datetime import date
 
 from inner_life.storage.search.candidates import Candidate, Pool
+from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.folding import fold
-from inner_life.storage.search.query import Concept, Query
-from inner_life.storage.search.tables import DAY_SHIFT, day_of
+from inner_life.storage.search.query import Query
 
+Weights = dict[Concept, float]
+
+# BM25's k1 and b.
 _SATURATION = 0.9
 _LENGTH_PENALTY = 0.25
-# One thing is often told over several entries, and the question's words are spread among them.
+# One thing is often told over several entries, and the question's words are spread among them. So a document gains
+# these shares of the scores of its better neighbour, and of its day's best document.
 _NEIGHBOUR_CREDIT = 0.35
 _DAY_CREDIT = 0.4
 _NAMED_MONTH_BOOST = 2.0
 _NAMED_YEAR_BOOST = 1.2
+# Of a word that the caller gave in `also`.
 _SUGGESTED_WEIGHT = 0.7
-# Past this, one pass over a text beats a pass for each concept.
-_FEW_CONCEPTS = 8
 
 
-def weigh(pools: Sequence[Pool]) -> dict[Concept, float]:
-    """How telling each concept is. Unlike FTS5's own, this stays above zero in a diary of three entries."""
+def weigh(pools: Sequence[Pool]) -> Weights:
+    """Return how rare each concept is (its IDF). Unlike FTS5's own, this stays above zero in a tiny diary."""
     documents = sum(pool.documents for pool in pools)
-    frequencies: dict[Concept, int] = defaultdict(int)
+    frequencies: Counter[Concept] = Counter()
     for pool in pools:
-        for concept, frequency in pool.frequencies.items():
-            frequencies[concept] += frequency
+        frequencies.update(pool.frequencies)
     return {
         concept: math.log(1 + (max(documents - frequency, 0) + 0.5) / (frequency + 0.5))
         for concept, frequency in frequencies.items()
@@ -35,64 +38,90 @@ def weigh(pools: Sequence[Pool]) -> dict[Concept, float]:
     }
 
 
-def rank(query: Query, pools: Sequence[Pool], weights: dict[Concept, float]) -> list[Candidate]:
+def rank(query: Query, pools: Sequence[Pool], weights: Weights) -> list[Candidate]:
+    """Return the candidates that hold something of the query, with their scores, the best first."""
     usual_length = max(sum(pool.characters for pool in pools), 1) / max(sum(pool.documents for pool in pools), 1)
-    if query.suggested:
-        weights = {
-            each: weight * (_SUGGESTED_WEIGHT if each in query.suggested else 1) for each, weight in weights.items()
-        }
+    weights = {
+        concept: weight * (_SUGGESTED_WEIGHT if concept in query.suggested else 1)
+        for concept, weight in weights.items()
+    }
+    scored = [candidate for pool in pools for candidate in _scored(query, pool, weights, usual_length)]
     typed = query.typed.lower()
-    scored: list[tuple[bool, bool, float, int, Candidate]] = []
-    for pool in pools:
-        own = {candidate.id: _bm25(candidate, weights, usual_length) for candidate in pool.candidates}
-        best_of_day: dict[int, float] = defaultdict(float)
-        for number, score in own.items():
-            best_of_day[number >> DAY_SHIFT] = max(best_of_day[number >> DAY_SHIFT], score)
-        for candidate in pool.candidates:
-            number, score = candidate.id, own[candidate.id]
-            if not (score or candidate.verbatim):
-                continue  # Context only reorders: a hit always holds something of the query.
-            if len(weights) > 1:
-                neighbour = max(own.get(number - 1, 0), own.get(number + 1, 0))
-                score += _NEIGHBOUR_CREDIT * neighbour + _DAY_CREDIT * best_of_day[number >> DAY_SHIFT]
-            is_as_typed = candidate.verbatim and typed in f"{candidate.text}\n{candidate.labels}".lower()
-            scored.append((candidate.verbatim, is_as_typed, score * _period_boost(query, number), number, candidate))
-    return [candidate for *_, candidate in sorted(scored, reverse=True)]
+
+    def merit(candidate: Candidate) -> tuple[bool, bool, float, int]:
+        is_spelled_as_typed = candidate.is_verbatim and typed in _searched_text(candidate).lower()
+        return candidate.is_verbatim, is_spelled_as_typed, candidate.score, candidate.row.number
+
+    return sorted(scored, key=merit, reverse=True)
 
 
 def rank_fragments(query: Query, pools: Sequence[Pool]) -> list[Candidate]:
-    def merit(candidate: Candidate) -> tuple[bool, int, int]:
-        folded = fold(f"{candidate.text}\n{candidate.labels}")
-        return query.literal in folded, sum(fragment in folded for fragment in query.fragments), candidate.id
-
-    return sorted((candidate for pool in pools for candidate in pool.candidates), key=merit, reverse=True)
+    """Return the candidates with the whole query first, and then by how many of its fragments they hold."""
+    scored = []
+    for pool in pools:
+        for candidate in pool.candidates:
+            folded = fold(_searched_text(candidate))
+            score = sum(fragment in folded for fragment in query.fragments)
+            if query.literal in folded:
+                score = len(query.fragments) + 1
+            scored.append(candidate._replace(score=score))
+    return sorted(scored, key=lambda candidate: (candidate.score, candidate.row.number), reverse=True)
 
 
 def once_each(ranked: list[Candidate]) -> list[Candidate]:
-    """Of candidates that say the same, the newest, in the place of the best."""
-    newest: dict[int, Candidate] = {}
+    """Return one of each group of candidates that say the same: the newest, in the place of the best."""
+    chosen: dict[int, Candidate] = {}
     for candidate in ranked:
-        newest[candidate.likeness] = max(candidate, newest.get(candidate.likeness, candidate))
-    return list(newest.values())
+        best = chosen.setdefault(candidate.row.fingerprint, candidate)
+        if candidate.row.number > best.row.number:
+            chosen[candidate.row.fingerprint] = candidate._replace(score=best.score)
+    return list(chosen.values())
 
 
-def _bm25(candidate: Candidate, weights: dict[Concept, float], usual_length: float) -> float:
-    tokens = candidate.tokens.split()
-    count = tokens.count if len(weights) <= _FEW_CONCEPTS else Counter(tokens).__getitem__
-    damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * len(candidate.text) / usual_length)
+def oldest_first(candidates: list[Candidate]) -> list[Candidate]:
+    return sorted(candidates, key=lambda each: (each.document.day or date.min, each.document.at, each.row.number))
+
+
+def _scored(query: Query, pool: Pool, weights: Weights, usual_length: float) -> list[Candidate]:
+    own_scores = {candidate.row.number: _bm25(candidate, weights, usual_length) for candidate in pool.candidates}
+    best_of_day: dict[date | None, float] = defaultdict(float)
+    for candidate in pool.candidates:
+        day = candidate.document.day
+        best_of_day[day] = max(best_of_day[day], own_scores[candidate.row.number])
+
+    scored = []
+    for candidate in pool.candidates:
+        number, day = candidate.row.number, candidate.document.day
+        score = own_scores[number]
+        if not (score or candidate.is_verbatim):
+            continue  # Context only reorders: a hit always holds something of the query.
+        if len(weights) > 1:
+            neighbour = max(own_scores.get(number - 1, 0), own_scores.get(number + 1, 0))
+            score += _NEIGHBOUR_CREDIT * neighbour + _DAY_CREDIT * best_of_day[day]
+        scored.append(candidate._replace(score=score * _date_boost(query, day)))
+    return scored
+
+
+def _bm25(candidate: Candidate, weights: Weights, usual_length: float) -> float:
+    counts = Counter(candidate.tokens)
+    relative_length = len(candidate.document.text) / usual_length
+    damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * relative_length)
     score = 0.0
     for concept, weight in weights.items():
         times = 0
         for token in concept:
-            times += count(token)
-        if times:
-            score += weight * times / (times + damping)
+            times += counts.get(token, 0)
+        score += weight * times / (times + damping)
     return score
 
 
-def _period_boost(query: Query, number: int) -> float:
-    if not (query.month or query.year) or not (day := day_of(number >> DAY_SHIFT)):
+def _date_boost(query: Query, day: date | None) -> float:
+    """Return more than 1 for a day in the month or year that the query names."""
+    if day is None or (query.year and day.year != query.year):
         return 1
-    if query.year and day.year != query.year:
-        return 1
-    return (_NAMED_YEAR_BOOST if query.year else 1) * (_NAMED_MONTH_BOOST if day.month == query.month else 1)
+    boost = _NAMED_YEAR_BOOST if query.year else 1
+    return boost * _NAMED_MONTH_BOOST if day.month == query.month else boost
+
+
+def _searched_text(candidate: Candidate) -> str:
+    return f"{candidate.document.text}\n{candidate.document.labels}"

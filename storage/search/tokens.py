@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from inner_life.storage.search.english import STOP_WORDS
 from inner_life.storage.search.folding import Translation, fold, unify, within
 from inner_life.storage.search.stems import ENGLISH, languages_of, latin_words, respelled, stem, tagged_stems
+from inner_life.storage.search.words import word_list
 
 # Scripts written without spaces: Han, kana, Hangul (whose particles attach to the word), Thai and Lao.
 _UNSPACED = (
@@ -33,13 +36,19 @@ _SYMBOLS = (
 _INDIC = (("\u0900", "\u0963"), ("\u0970", "\u0dff"))
 
 _ASCII_WORD = re.compile("[a-z0-9]+")
+_ANY_WORD = re.compile(r"[^\W\d_]+")
+_LONGEST_NAME_LIKE_A_VERB = 4  # Fred, Ming
 _HYPHENATED = r"(?<![\w-])[a-z]{1,4}-[a-z]{2,12}(?![\w-])"
-_PIECE_OF_SHAPES = "(u+)|l+|ff?|s"
+# Such as C++, F# and the blood group AB+, which would be bare letters without their signs.
+_WITH_SIGNS = r"(?<![a-z0-9])(?:[a-z]{1,12}\+\+|[a-z]#|[a-z]{1,2}\+)(?![a-z0-9+#])"
+# In a text that `_shape` has translated: a run of an unspaced script, a word, a flag, or another symbol.
+_PIECE_OF_SHAPES = "(?P<run>u+)|l+|ff?|s"
 # 12,500 and 12.500 and 12 500, and India's 1,25,000.
 _GROUPED_NUMBER = r"(?<![0-9])(?<![0-9][.,])[0-9]{1,3}(?:(?:,[0-9]{2}){1,3},[0-9]{3}|(?:[,.' ٬][0-9]{3}){1,6})(?![0-9])"
 
 
 def _shape(character: str) -> str:
+    """Return "u" for a character of an unspaced script, "l" for a letter, "f" for half a flag, or "s" for a symbol."""
     for shape, ranges in (("u", _UNSPACED), ("f", _FLAG_LETTERS), ("s", _SYMBOLS), ("l", _INDIC)):
         if within(character, ranges):
             return shape
@@ -58,46 +67,28 @@ class Tokens(NamedTuple):
     """Those whose tagged stems are among the terms."""
 
 
-def pieces(folded: str) -> Iterator[tuple[int, str, bool]]:
-    """Each word, emoji or run of an unspaced script: its position, its text, and whether it is such a run."""
-    if folded.isascii():
-        return ((match.start(), match[0], False) for match in _ASCII_WORD.finditer(folded))
-    matches = re.finditer(_PIECE_OF_SHAPES, folded.translate(_SHAPES))
-    return ((match.start(), folded[match.start() : match.end()], match[1] is not None) for match in matches)
+class Piece(NamedTuple):
+    """A word, an emoji, or a run of characters in a script that has no spaces."""
+
+    start: int
+    text: str
+    is_run: bool
 
 
-def is_letter(character: str) -> bool:
-    """Of a script that puts spaces between its words. Digits count."""
-    return _SHAPES[ord(character)] == "l"
+class GroupedNumber(NamedTuple):
+    """A number that is written in groups, such as 12,500."""
 
-
-def pairs(run: str) -> list[str]:
-    return [run[start : start + 2] for start in range(len(run) - 1)]
-
-
-def grouped_numbers(folded: str) -> list[tuple[int, int, str]]:
-    """The start, end and bare digits of each number that is written in groups."""
-    unified = unify(folded)
-    if not re.search("[0-9]{3}", unified):
-        return []
-    return [(*match.span(), re.sub("[^0-9]", "", match[0])) for match in re.finditer(_GROUPED_NUMBER, unified)]
-
-
-def words_of(folded: str) -> list[str]:
-    if folded.isascii():
-        return _ASCII_WORD.findall(folded)
-    return [word for _, piece, is_run in pieces(folded) for word in (piece if is_run else [piece])]
+    start: int
+    end: int
+    digits: str
 
 
 def tokenize(text: str) -> Tokens:
     folded = fold(text)
     words = words_of(folded)
-    if folded.isascii():
-        terms = [stem(word) for word in words if word not in STOP_WORDS]
-    else:
-        terms = [term for _, piece, is_run in pieces(folded) for term in _terms_of(piece, is_run)]
-    terms += [digits for _, _, digits in grouped_numbers(folded)]
-    terms += map(stem, _respaced(folded, words))
+    terms = _terms(folded)
+    terms += [number.digits for number in grouped_numbers(folded)]
+    terms += [stem(word) for word in _other_spellings(folded, words)]
     terms += respelled(text).values()
     languages = [language for language in languages_of(words) if language != ENGLISH]
     for language in languages:
@@ -105,14 +96,98 @@ def tokenize(text: str) -> Tokens:
     return Tokens(words=words, terms=terms, languages=languages)
 
 
-def _respaced(folded: str, words: list[str]) -> list[str]:
-    """Such as `email` for `e-mail`, and an Arabic word without the "and" that is written onto it."""
-    joined = [word.replace("-", "") for word in re.findall(_HYPHENATED, folded)] if "-" in folded else []
-    return joined + ([word[1:] for word in words if word[0] == "و" and len(word) > 4] if "و" in folded else [])
+def pieces(folded: str) -> Iterator[Piece]:
+    for match in re.finditer(_PIECE_OF_SHAPES, folded.translate(_SHAPES)):
+        yield Piece(match.start(), folded[match.start() : match.end()], is_run=match["run"] is not None)
 
 
-def _terms_of(piece: str, is_run: bool) -> list[str]:
-    if is_run:
-        unified = unify(piece)
-        return [*unified, *pairs(unified)]
-    return [] if piece in STOP_WORDS else [stem(piece)]
+def words_of(folded: str) -> list[str]:
+    """Return the words of a folded text. In a script that has no spaces, each character is one."""
+    if folded.isascii():
+        return _ASCII_WORD.findall(folded)
+    words: list[str] = []
+    for piece in pieces(folded):
+        words += list(piece.text) if piece.is_run else [piece.text]
+    return words
+
+
+def capitalized_words(text: str) -> set[str]:
+    """Return the words that start with a capital, folded, but for the likes of "Baked" at the start of a sentence."""
+    words = set()
+    for match in _ANY_WORD.finditer(text):
+        word = match[0]
+        if not word.istitle():
+            continue
+        character_before = text[max(match.start() - 2, 0) : match.start()].strip()
+        starts_a_sentence = not character_before.isalpha()
+        if not (starts_a_sentence and len(word) > _LONGEST_NAME_LIKE_A_VERB and word.endswith(("ed", "ing"))):
+            words.add(fold(word))
+    return words
+
+
+def is_letter(character: str) -> bool:
+    """Return whether it is a letter or digit of a script that puts spaces between its words."""
+    return _SHAPES[ord(character)] == "l"
+
+
+def pairs(run: str) -> list[str]:
+    """Return each two neighbouring characters."""
+    return [one + other for one, other in pairwise(run)]
+
+
+def single_characters(unified: str) -> str:
+    """Return the characters of a run that may be words by themselves, as 猫 (cat) can't be in 猫头鹰 (owl)."""
+    return re.sub(_compounds(), "", unified)
+
+
+def grouped_numbers(folded: str) -> list[GroupedNumber]:
+    unified = unify(folded)
+    if not re.search("[0-9]{3}", unified):
+        return []
+    matches = re.finditer(_GROUPED_NUMBER, unified)
+    return [GroupedNumber(match.start(), match.end(), re.sub("[^0-9]", "", match[0])) for match in matches]
+
+
+def words_with_signs(folded: str) -> dict[str, int]:
+    """Return the position of each word such as `c++`, by its spelling in letters: `cplusplus`."""
+    return {_spelled_out(match[0]): match.start() for match in re.finditer(_WITH_SIGNS, folded)}
+
+
+def spell_out_signs(folded: str) -> str:
+    """Return the text with `cplusplus` for `c++`, and so on."""
+    return re.sub(_WITH_SIGNS, lambda match: _spelled_out(match[0]), folded)
+
+
+def _spelled_out(word: str) -> str:
+    return word.replace("+", "plus").replace("#", "sharp")
+
+
+@cache
+def _compounds() -> str:
+    return "|".join(word_list("chinese_compounds"))
+
+
+def _terms(folded: str) -> list[str]:
+    if folded.isascii():
+        return [stem(word) for word in _ASCII_WORD.findall(folded) if word not in STOP_WORDS]
+    terms: list[str] = []
+    for piece in pieces(folded):
+        if piece.is_run:
+            unified = unify(piece.text)
+            terms += single_characters(unified)
+            terms += pairs(unified)
+        elif piece.text not in STOP_WORDS:
+            terms.append(stem(piece.text))
+    return terms
+
+
+def _other_spellings(folded: str, words: list[str]) -> list[str]:
+    """Return `email` for `e-mail`, `cplusplus` for `c++`, and an Arabic word without the "and" written onto it."""
+    spellings: list[str] = []
+    if "-" in folded:
+        spellings += [word.replace("-", "") for word in re.findall(_HYPHENATED, folded)]
+    if "+" in folded or "#" in folded:
+        spellings += words_with_signs(folded)
+    if "و" in folded:
+        spellings += [word.removeprefix("و") for word in words if word.startswith("و") and len(word) > 4]
+    return spellings

@@ -124,7 +124,6 @@ def test_a_repair_leaves_a_file_that_stands_in_the_caches_place(home):
 def test_erasing_traces_leaves_no_deleted_word_in_any_recall_cache(home, request, system):
     if system:
         request.getfixturevalue(system)
-    home.use_real_time()
     for number in range(40):
         home.put(f"openclaw/memory/note-{number}.md", f"gull number{number} " * 30)
     home.put("openclaw/memory/old/secret.md", "A heron.\n\n" + "Zzyzxquokkas 鼹鼠 " * 400)
@@ -134,7 +133,7 @@ def test_erasing_traces_leaves_no_deleted_word_in_any_recall_cache(home, request
     cache = home.diary / ".cache"
     home.put(cache / "recall-0123456789abcdef-1 2.sqlite3", "zzyzxquokkas")
     index = character_of(home).recall_index
-    index.ask(lambda _: None, quietly)
+    index.catch_up()
     home.put("openclaw/memory/old/secret.md", "A heron.")
     index.erase_traces()
     assert files_holding(cache, "yzxquokk") == files_holding(cache, "鼹") == []

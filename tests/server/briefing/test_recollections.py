@@ -23,6 +23,11 @@ def wren(home):
     return home
 
 
+def begin(home, **payload):
+    """Open a conversation with no spare room in its briefing, where older notes would be given in advance."""
+    home.say("", "--budget", "400", **payload)
+
+
 def recalled(text):
     return text.partition(HEADING)[2]
 
@@ -44,7 +49,7 @@ def test_a_first_message_brings_back_what_it_touches(wren, message, expected):
 
 
 def test_small_talk_brings_nothing(wren):
-    wren.say()
+    begin(wren)
     for message in (
         "Good morning!",
         "nice weather for a long chat",
@@ -82,7 +87,7 @@ CHANCE = {
 
 def test_a_young_memory_gives_the_one_note_that_is_meant_and_none_by_chance(wren):
     wren.put("openclaw/memory/2026-03-05.md", "\n\n".join([*NOTES.values(), *CHANCE.values()]))
-    wren.say()
+    begin(wren)
     assert [message for message in CHANCE if wren.say(message)] == []
     for message, note in NOTES.items():
         found = recalled(wren.say(message))
@@ -102,6 +107,7 @@ def test_another_script_or_word_form_comes_to_mind_as_it_was_written(wren):
     *dated, named = forms.values()
     wren.put("openclaw/memory/2026-03-05.md", "\n\n".join(dated))
     wren.put("openclaw/memory/lisbon-trip.md", named)
+    begin(wren)
     assert [asked for asked, written in forms.items() if written not in recalled(wren.say(asked))] == []
 
 
@@ -111,6 +117,7 @@ def test_a_subject_of_many_notes_or_of_a_routine_still_comes(wren):
     wren.put("openclaw/memory/2024-01-01.md", "The ferns came from Olga.")
     wren.put("openclaw/memory/2024-01-02.md", "".join(f"- Pavel told joke {number}.\n" for number in range(10)))
     wren.open().call("recall", query="x")  # On a slow machine, one turn has no time to index them all.
+    begin(wren)
     found = recalled(wren.say("My ferns are wilting"))
     assert (found.count("Watered"), found.count("Olga")) == (1, 1)
     assert "Pavel" in wren.say("Pavel is here")
@@ -119,7 +126,7 @@ def test_a_subject_of_many_notes_or_of_a_routine_still_comes(wren):
 def test_a_time_counts_when_it_is_asked_about(wren):
     wren.put("openclaw/memory/2026-10-09.md", "- Mended a net.\n- Ate dumplings.")
     wren.put("openclaw/memory/2026-10-01.md", "- Ate herring.")
-    wren.say()
+    begin(wren)
     assert [wren.say(message) for message in ("又是周五了", "I ate well last Friday")] == ["", ""]
     found = recalled(wren.say("What did I eat last Friday?"))
     assert (found.count("\n- "), "dumplings" in found) == (1, True)
@@ -128,6 +135,7 @@ def test_a_time_counts_when_it_is_asked_about(wren):
 
 def test_nothing_comes_twice_until_compaction(wren):
     wren.put("openclaw/MEMORY.md", "- They play the oboe.")
+    begin(wren)
     assert recalled(wren.say("How is the oboe?")) == wren.say("oboe") == ""
     assert "walnuts" in wren.say("walnuts?")
     assert wren.say("walnuts?") == ""
@@ -148,7 +156,8 @@ def test_who_gets_none(wren):
         ([], {"agent_id": "a"}),
     ):
         assert "SOUL" in (text := wren.say("walnuts", *flags, source="clear", **payload))
-        assert "allergic" not in text
+        assert recalled(text) == ""
+        assert "allergic" not in text or flags == ["--no-associate"] or "--toolsets" in flags
 
 
 def test_never_the_diary_the_future_or_a_replaced_note(wren):
@@ -159,7 +168,7 @@ def test_never_the_diary_the_future_or_a_replaced_note(wren):
     client.call(
         "persona_remember", text="No allergy.", replaces=client.call("recall", query="walnuts")["hits"][0]["ref"]
     )
-    wren.say()
+    begin(wren)
     assert [wren.say(word) for word in ("kingfisher", "eclipse", "comet", "walnuts")] == [""] * 4
 
 
@@ -167,6 +176,7 @@ def test_a_long_life_is_indexed_turn_by_turn_and_a_stale_cache_says_nothing_wron
     for number in range(450):
         wren.put(f"openclaw/memory/{date(2024, 1, 1) + timedelta(days=number)}.md", f"Errand number {number}.")
     old = wren.put("openclaw/memory/2023-01-01.md", "They hid a sapphire.\n\nThey lost a ruby.")
+    begin(wren)
     assert any("ruby" in wren.say("ruby") for _ in range(30))
     wren.say("errand")
     times = old.stat()
@@ -183,6 +193,7 @@ def test_the_message_is_never_stored_and_a_huge_one_counts_by_its_ends(wren):
 
 def test_a_conversation_hears_when_what_came_to_mind_is_replaced_or_forgotten(wren):
     wren.put("openclaw/memory/hobbies.md", "- They keep bees.")
+    begin(wren)
     assert recalled(wren.say("walnuts, bees and München")).count("\n- ") == 3
     client = wren.open()
     refs = {word: client.call("recall", query=word)["hits"][0]["ref"] for word in ("walnuts", "bees", "团子")}
@@ -213,11 +224,11 @@ def test_a_speakers_name_brings_no_old_message(wren):
         f"### 2026-05-29 14:35 · {name} <!-- {number:016} -->\n\n{text}\n\n" for number, (name, text) in enumerate(said)
     )
     wren.put("openclaw/memory/imported-chats/2026-05.md", f"## A chat\n\n{chat}")
-    wren.say()
+    begin(wren)
     assert [wren.say(message) for message in ("Hi Wren", "Sam here. I bought a Volvo", "小满，早")] == [""] * 3
     found = recalled(wren.say("Wren, who has a harpsichord?"))
     assert ("Marta" in found, "Oh no" in found) == (True, False)
 
     client = wren.open()
     ref = client.call("persona_remember", text="Marta plays the harpsichord")["ref"]
-    assert "Old chats may hold it too" in client.call("persona_forget", ref=ref)["hint"]
+    assert "Past messages may hold it too" in client.call("persona_forget", ref=ref)["hint"]

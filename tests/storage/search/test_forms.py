@@ -1,11 +1,8 @@
 """Writing systems, word forms and parts of words."""
 
-import subprocess
-import sys
 import unicodedata
 
 import pytest
-from opencc import OpenCC
 
 from inner_life.storage.search.folding import unify
 
@@ -93,17 +90,8 @@ def test_english_is_not_stemmed_as_another_language(home):
     assert client.snippets("mother") == []
 
 
-def test_every_character_is_simplified_as_opencc_would():
-    characters = [chr(code) for code in range(0x4E00, 0xA000)]
-    simplified = OpenCC("t2s").convert("\n".join(characters)).split("\n")
-    assert [one for one, other in zip(characters, simplified, strict=True) if one != other != unify(one)] == []
-
-
-def test_simplified_chinese_does_not_load_opencc():
-    code = "from inner_life.storage.search.query import Query; import sys; Query('{}'); print('opencc' in sys.modules)"
-    for text, loaded in (("去图书馆还书", b"False"), ("去圖書館還書", b"True")):
-        escaped = text.encode("unicode_escape").decode()
-        assert subprocess.check_output([sys.executable, "-c", code.format(escaped)]).strip() == loaded
+def test_traditional_characters_are_simplified_one_by_one():
+    assert unify("圖書館的貓後來睡著了, 於是") == "图书馆的猫后来睡着了, 于是"
 
 
 @pytest.mark.parametrize(

@@ -87,26 +87,26 @@ NAMED = {
 @pytest.mark.parametrize(("text", "days"), [(text, days) for days, texts in NAMED.items() for text in texts])
 def test_the_time_that_a_phrase_names(text, days):
     query = Query(text, TODAY)
-    assert [(str(first), str(last)) for first, last in query.periods] == [(days[:10], days[-10:])]
+    assert [(str(first), str(last)) for first, last in query.date_ranges] == [(days[:10], days[-10:])]
     assert query.is_only_a_time
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        *("tomorrow", "next Friday", "5 March 2030", "30 February 2026", "2026-13-45", "9999 years ago", "on Fridays"),
+        *("30 February 2026", "2026-13-45", "9999 years ago", "on Fridays"),
         *("this may be", "the long march", "Black Friday", "on the 5th floor", "before 5 March", "every 5 March"),
-        *("the last week of term", "my last day", "summer", "明天", "下周五", "每周五", "以前天天跑步", "马上周末了"),
-        *("如今天气冷了", "晚上月亮很圆", "1980年代", "3月5日之前", "下个星期五", "03/04/2026", "7号线"),
+        *("the last week of term", "my last day", "summer", "每周五", "以前天天跑步", "马上周末了"),
+        *("如今天气冷了", "晚上月亮很圆", "1980年代", "3月5日之前", "03/04/2026", "7号线"),
     ],
 )
-def test_what_names_no_past_time(text):
-    assert Query(text, TODAY).periods == []
+def test_what_names_no_time(text):
+    assert Query(text, TODAY).date_ranges == []
 
 
 @given(st.lists(st.sampled_from([*"0139十二三年月日天周前上个半 -", "last ", " ago", "may ", " days", " to ", "0000"])))
-def test_no_phrase_fails_or_names_the_future(parts):
-    assert all(first <= last <= TODAY for first, last in Query("".join(parts), TODAY).periods)
+def test_no_phrase_fails(parts):
+    assert all(first <= last for first, last in Query("".join(parts), TODAY).date_ranges)
 
 
 @pytest.mark.parametrize("text", ["Who cooked before September?", "九月之前谁做饭"])
@@ -118,7 +118,7 @@ def test_a_month_that_is_ruled_out_is_not_favoured(text):
     "text", ["March 5 - 9.30 meeting", "room 12 - 5 March", "March 5 to 2 shops", "3月5日到12号线", "3月5日到2号楼"]
 )
 def test_a_number_beside_a_date_makes_no_range(text):
-    assert Query(text, TODAY).periods == [(date(2026, 3, 5), date(2026, 3, 5))]
+    assert Query(text, TODAY).date_ranges == [(date(2026, 3, 5), date(2026, 3, 5))]
 
 
 def test_the_words_that_remain():
@@ -205,4 +205,4 @@ def test_the_rest_of_today_stays_hidden(home):
 )
 def test_times_that_are_named_in_two_steps(first, last, phrases):
     for phrase in phrases:
-        assert [tuple(map(str, period)) for period in Query(phrase, TODAY).periods] == [(first, last)], phrase
+        assert [tuple(map(str, period)) for period in Query(phrase, TODAY).date_ranges] == [(first, last)], phrase

@@ -1,0 +1,90 @@
+"""Finds how an old memory's story went on, so that "they are now together" doesn't come to mind without the breakup."""
+
+import sqlite3
+from collections.abc import Callable
+from datetime import date
+
+from inner_life.storage.search.candidates import Candidate, Finder
+from inner_life.storage.search.concepts import Concept
+from inner_life.storage.search.documents import Hit, Scope
+from inner_life.storage.search.folding import fold
+from inner_life.storage.search.matters import Matter, matters_in
+from inner_life.storage.search.query import Query
+from inner_life.storage.search.remarks import Remark, read_remark
+from inner_life.storage.search.snippets import snippet
+from inner_life.storage.search.spelling import is_name
+from inner_life.storage.search.stems import stem
+from inner_life.storage.search.tokens import capitalized_words, tokenize, words_of
+
+_SHORTLIST = 6
+_MOST_SUBJECTS = 6
+# A word that is in more than these shares of all memories is no one's story. The user's own name is in most of them.
+_MOST_SHARE_FOR_A_NAME = 0.5
+_MOST_SHARE_FOR_A_WORD = 0.05
+# In a young memory a share says little, so a word may always be in this many.
+_ALWAYS_RARE = 4
+
+
+def find_follow_ups(
+    database: sqlite3.Connection, old: Candidate, scope: Scope, is_allowed: Callable[[Candidate], bool]
+) -> list[Hit]:
+    """Return the latest memory on the same subject as `old`, and before it the latest that tells of a change.
+
+    The subjects are the people and places that `old` names, or else its rare words. A change is a text on one of the
+    matters of `matters.py`, such as a move or a breakup. The character's own lines are never follow-ups.
+    """
+    document = old.document
+    if document.day is None:
+        return []
+    text = document.text
+    remark = read_remark(text)
+    finder = Finder(database, remark.query, scope._replace(first=document.day), _SHORTLIST, own_lines=False)
+    subjects = _subjects(finder, remark, text, speaker=document.speaker)
+
+    def latest(candidates: list[Candidate]) -> Candidate | None:
+        later = [
+            each for each in candidates if _time(each) > _time(old) and each.row.fingerprint != old.row.fingerprint
+        ]
+        return next(filter(is_allowed, sorted(later, key=_time, reverse=True)), None)
+
+    changes = [each for matter in matters_in(text) for each in _on_matter(finder, matter, subjects, text)]
+    found = [latest(changes), latest(finder.newest(subjects))]
+    distinct = {each.row.number: each for each in found if each}
+    weights = dict.fromkeys(subjects, 1.0)
+    return [
+        each.row.as_hit(snippet(each.document.text, "", remark.query, weights))
+        for each in sorted(distinct.values(), key=_time)
+    ]
+
+
+def _subjects(finder: Finder, remark: Remark, text: str, speaker: str) -> list[Concept]:
+    """Return the names in a text, or if it has none that count, its rare words."""
+    speakers_name = set(tokenize(speaker).terms)
+    capitalized = {stem(word) for word in capitalized_words(text) if is_name(word)}
+    specific = [each for each in remark.meaningful if each in remark.specific and speakers_name.isdisjoint(each)]
+    documents = finder.count_documents()
+
+    def rare_enough(concepts: list[Concept], most_share: float) -> list[Concept]:
+        most = max(_ALWAYS_RARE, most_share * documents)
+        return [concept for concept in concepts[:_MOST_SUBJECTS] if 1 < finder.frequency(concept) <= most]
+
+    # Chinese has no capitals, so any of its words may be a name.
+    names = [each for each in specific if each[0] in capitalized or _is_uncased(each[0])]
+    return rare_enough(names, _MOST_SHARE_FOR_A_NAME) or rare_enough(specific, _MOST_SHARE_FOR_A_WORD)
+
+
+def _on_matter(finder: Finder, matter: Matter, subjects: list[Concept], old_text: str) -> list[Candidate]:
+    """Return the newest texts on a matter that share a subject, or that start with the same word, such as "They"."""
+    its_words = Query(matter.words).concepts
+    opening_word = words_of(fold(old_text))[:1]
+    same_opening = [each for each in finder.newest(its_words) if words_of(fold(each.document.text))[:1] == opening_word]
+    candidates = finder.newest(subjects, and_any_of=its_words) + same_opening
+    return [candidate for candidate in candidates if matter.is_in(candidate.document.text)]
+
+
+def _is_uncased(token: str) -> bool:
+    return token.isalpha() and token.upper() == token
+
+
+def _time(candidate: Candidate) -> tuple[date, str]:
+    return candidate.document.day or date.min, candidate.document.at
