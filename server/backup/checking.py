@@ -26,15 +26,17 @@ class Backup(NamedTuple):
     members: list[zipfile.ZipInfo]
     settings_file: bytes | None
     persona_at_root: bool
+    """Whether the persona's files stood in the workspace itself."""
 
 
 def open_backup(path: Path) -> Backup:
-    """The caller closes the archive."""
+    """Open a backup and check it, or refuse. The caller closes the archive."""
     if not path.is_file():
-        raise Refusal(tr("{file} is not a file. Check the name.", file=path))
+        raise Refusal(tr("{file} is not a file. Check the name.", file=path), kind="not_found")
     archive = None
     try:
-        return _checked(archive := zipfile.ZipFile(path))
+        archive = zipfile.ZipFile(path)
+        return _checked(archive)
     except (Refusal, *_DAMAGE) as error:
         if archive:
             archive.close()
@@ -43,26 +45,25 @@ def open_backup(path: Path) -> Backup:
 
 
 def _checked(archive: zipfile.ZipFile) -> Backup:
+    """Return the backup, or refuse with the end of a sentence that begins with the file's name."""
     files = [info for info in archive.infolist() if not info.filename.endswith("/")]
-    if len(files) > MAX_FILES + 2 or sum(info.file_size for info in files) > MAX_BYTES + MIB:
+    size = sum(info.file_size for info in files)
+    if len(files) > MAX_FILES + 2 or size > MAX_BYTES + MIB:  # The manifest and the salt come on top.
         raise Refusal(tr("unpacks past the limit of 2 GiB or {most:,} files", most=MAX_FILES))
     members = [info for info in files if info.filename != MANIFEST]
     if len(members) == len(files):
         raise Refusal(tr("is not a backup made by inner-life"))
     for info in members:
         if not _stays_inside(info):
-            raise Refusal(
-                tr(
-                    'has a member that points outside its folder, "{name}"',
-                    name=one_line(ascii(info.filename)[1:-1], 60),
-                )
-            )
+            name = one_line(info.filename.encode("unicode_escape").decode(), 60)
+            raise Refusal(tr('has a member that points outside its folder, "{name}"', name=name))
     manifest = json.loads(_read_small(archive, MANIFEST))
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise Refusal(tr("is in a format that this version doesn't know. Upgrade inner-life"))
     names = {info.filename for info in members}
     folders = {str(parent) for name in names for parent in PurePosixPath(name).parents}
-    if not len(members) == len(names) == manifest.get("files") or names & folders or archive.testzip():
+    has_each_file_once = len(members) == len(names) == manifest.get("files")
+    if not has_each_file_once or names & folders or archive.testzip():
         raise Refusal(tr("is damaged: a file in it is missing, doubled or altered"))
     settings = next((name for name in names if name.startswith("settings/")), None)
     settings_file = _read_small(archive, settings) if settings else None
@@ -70,6 +71,7 @@ def _checked(archive: zipfile.ZipFile) -> Backup:
 
 
 def _stays_inside(info: zipfile.ZipInfo) -> bool:
+    """Return whether the member is a plain file that lands within its part's folder, on any system."""
     part, _, rest = info.filename.partition("/")
     as_on_windows = PureWindowsPath(rest)
     return (

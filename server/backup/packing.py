@@ -1,11 +1,12 @@
 """Writes a backup."""
 
+import errno
 import json
 import os
 import shutil
 import zipfile
 from collections import Counter
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from inner_life.server.backup.format import FORMAT, MANIFEST, MAX_BYTES, MAX_FILES
@@ -17,12 +18,13 @@ from inner_life.server.settings import FILE_NAME
 from inner_life.storage.diary.layout import SALT_NAME
 from inner_life.storage.files.anchors import require_in_place
 from inner_life.storage.files.durable import PRIVATE_FILE, locked, replacing
+from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search.documents import Progress
 
 
 def pack(character: Character, target: Path, skipped: list[Problem | str], progress: Progress) -> Counter[str]:
-    """Returns the number of files saved from each part."""
+    """Save the character to `target`, and return the number of files from each part. Adds to `skipped`."""
     members = [member for member in take_inventory(character, skipped) if member.path != target.absolute()]
     if not members:
         raise Refusal(
@@ -39,23 +41,30 @@ def pack(character: Character, target: Path, skipped: list[Problem | str], progr
             for done, member in enumerate(members, 1):
                 _add(archive, member)
                 progress(done, len(members))
-            _require_parts(target, older_parts, saved := archive.namelist())
+            saved = archive.namelist()
+            _require_parts(target, older_parts, saved)  # Again, since files may have gone meanwhile.
             _finish(archive, character)
     except OSError as error:
         raise Refusal(
             tr("{file} can't be written ({cause}). Choose another place.", file=target, cause=cause_of(error))
         ) from None
-    return Counter(name.partition("/")[0] for name in saved)
+    return Counter(map(_part_of, saved))
+
+
+def _part_of(name: str) -> str:
+    return name.partition("/")[0]
 
 
 def _require_parts(target: Path, older_parts: set[str], names: list[str]) -> None:
-    if lost := older_parts - {name.partition("/")[0] for name in names}:
+    """Refuse to replace a backup by one that lacks a whole part of it."""
+    if lost := older_parts - set(map(_part_of, names)):
         raise Refusal(
             tr(
                 "{file} holds a {part} part, and this backup wouldn't. Check --workspace and --dir.",
                 file=target,
                 part=min(lost),
-            )
+            ),
+            kind="conflict",
         )
 
 
@@ -67,7 +76,9 @@ def _size_of(path: Path) -> int:
 
 
 def _finish(archive: zipfile.ZipFile, character: Character) -> None:
-    settings, salt_member = character.settings, f"diary/{SALT_NAME}"
+    """Add the manifest, and the salt if no file holds it."""
+    settings = character.settings
+    salt_member = f"diary/{SALT_NAME}"
     # A salt from the environment wouldn't otherwise reach the new home.
     if settings.salt and settings.sources["salt"] != FILE_NAME and salt_member not in archive.namelist():
         archive.writestr(salt_member, f"{settings.salt}\n")
@@ -77,23 +88,27 @@ def _finish(archive: zipfile.ZipFile, character: Character) -> None:
 
 
 def _parts_of(path: Path) -> set[str]:
-    with suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(path) as archive:
-        if MANIFEST in archive.namelist():
-            return {name.partition("/")[0] for name in archive.namelist()} - {MANIFEST}
-    raise Refusal(tr("{file} exists, and is not a backup that may be replaced. Choose another name.", file=path))
+    """Return the parts of an earlier backup. Refuse if the file is anything else."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+    except (zipfile.BadZipFile, OSError):
+        names = []
+    if MANIFEST not in names:
+        reason = tr("{file} exists, and is not a backup that may be replaced. Choose another name.", file=path)
+        raise Refusal(reason, kind="conflict")
+    return set(map(_part_of, names)) - {MANIFEST}
 
 
 def _add(archive: zipfile.ZipFile, member: Member) -> None:
-    """Under the writers' lock, so that no entry is half there. One file at a time, so that they needn't wait long."""
+    """Add one file, under its writers' lock so that no entry is half there."""
     with ExitStack() as stack:
         # No tool writes the settings, and a lock would make a deleted folder again.
         if not member.name.startswith("settings/") and os.path.isdir(member.lock_folder):
-            with suppress(OSError):  # A read-only disk has no writers, and needs its backup most.
-                stack.enter_context(locked(member.lock_folder))
-        name = member.name.encode(errors="backslashreplace").decode().replace("\\udc", "%")  # Bytes that aren't UTF-8.
+            _lock_if_possible(stack, member.lock_folder)
         try:
             source = stack.enter_context(member.path.open("rb"))
-            info = zipfile.ZipInfo.from_file(member.path, name, strict_timestamps=False)
+            info = zipfile.ZipInfo.from_file(member.path, _storable(member.name), strict_timestamps=False)
         except (FileNotFoundError, NotADirectoryError):
             require_in_place(member.path)  # One file may go, but not the whole character.
             return
@@ -101,3 +116,17 @@ def _add(archive: zipfile.ZipFile, member: Member) -> None:
             raise Refusal(Problem("unreadable", file=member.path.name, cause=cause_of(error)), kind="broken") from None
         info.compress_type = zipfile.ZIP_DEFLATED
         shutil.copyfileobj(source, stack.enter_context(archive.open(info, "w")))
+
+
+def _lock_if_possible(stack: ExitStack, folder: Path) -> None:
+    """A read-only disk has no writers, and needs its backup most."""
+    try:
+        stack.enter_context(locked(folder))
+    except OSError as error:
+        if error.errno not in (errno.EROFS, errno.EACCES):
+            log_failure("Could not lock a folder for a backup", error)
+
+
+def _storable(name: str) -> str:
+    """Return the name with `%ff` for each byte that isn't UTF-8, which a zip can't hold."""
+    return name.encode(errors="backslashreplace").decode().replace("\\udc", "%")

@@ -23,9 +23,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    settings = command_settings(arguments)
-    require_diary(character := Character(settings))
-    target, skipped = output_path(arguments.file, character), list[Problem | str]()
+    character = Character(command_settings(arguments))
+    require_diary(character)
+    target = output_path(arguments.file, character)
+    skipped: list[Problem | str] = []
     with progress_bar(tr("Backing up")) as progress:
         saved = pack(character, target, skipped, progress)
     for note in sentences(skipped):

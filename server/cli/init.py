@@ -10,7 +10,8 @@ from inner_life.server.cli.first_language import system_language
 from inner_life.server.cli.new_character import starter
 from inner_life.server.language import tr
 from inner_life.server.settings import load_settings
-from inner_life.storage.files.durable import make_folder, replace_file
+from inner_life.storage.files.durable import make_folder
+from inner_life.storage.files.rewriting import replace_if_unchanged
 from inner_life.storage.files.workspace import any_case
 from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.problems import Problem
@@ -28,10 +29,11 @@ def run(arguments: Namespace) -> None:
     character = Character(settings)
     name = one_line(tidy(arguments.name or settings.workspace.name)) or "Sam"
 
-    persona, problems = character.persona.folder(), list[Problem]()
+    persona = character.persona.folder()
+    problems: list[Problem] = []
     files = {new_character.settings_path(settings): new_character.settings_text(character)}
     if any(section_text(character, section, problems) for section in SECTIONS) or problems:
-        # A starter's details would contradict it.
+        # There is a persona already, and a starter's details would contradict it.
         print(tr("Kept the persona in {folder}", folder=persona))
     else:
         files |= {any_case(persona, file): starter(file, name) for file in ("SOUL.md", "IDENTITY.md", "USER.md")}
@@ -41,7 +43,7 @@ def run(arguments: Namespace) -> None:
             print(tr("Kept {file}", file=path))
         else:
             make_folder(path.parent)
-            replace_file(path, text.encode())
+            replace_if_unchanged(path, None, text.encode(), name=path.name)
             print(tr("Made {file}", file=path))
 
     new_character.print_what_to_know(settings)

@@ -34,10 +34,12 @@ def settings_path(settings: Settings) -> Path:
     return any_case(settings.workspace, FILE_NAME)
 
 
-def settings_text(character: Character) -> str:
+def settings_text(character: Character, *, keep_conversations: bool = True) -> str:
     """Return a new character's `inner-life.toml`. It keeps the flags that were given."""
     settings = character.settings
-    values: dict[str, object] = {"dir": ".diary", "toolsets": ",".join(TOOLSETS), "keep_conversations": True}
+    values: dict[str, object] = {"dir": ".diary", "toolsets": ",".join(TOOLSETS)}
+    if keep_conversations:
+        values["keep_conversations"] = True
     if settings.diaries.owned_by(settings.workspace):  # A new `dir` would leave its entries behind.
         del values["dir"]
     if zone := character.clock.zone_name():

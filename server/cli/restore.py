@@ -22,11 +22,10 @@ def run(arguments: Namespace) -> None:
     with backup.archive, progress_bar(tr("Restoring")) as progress:
         settings = settle_destination(backup, vars(arguments))
         written = unpack(backup, settings, progress)
-    print(
-        tr_count("Restored {count} file.", "Restored {count} files.", written)
-        if written
-        else tr("Everything in the backup is already there.")
-    )
+    if written:
+        print(tr_count("Restored {count} file.", "Restored {count} files.", written))
+    else:
+        print(tr("Everything in the backup is already there."))
     note_as_owners(settings)
     for notice in notices_for_owner(settle_diary(settings)):
         print(notice)

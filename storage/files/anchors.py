@@ -1,4 +1,7 @@
-"""Folders that this process has seen, and so must not make again: if one is missing, its owner has moved it."""
+"""Remembers the workspaces and diaries that this process has seen, which it calls anchored.
+
+If one goes missing, its owner has moved it. Making it again would split the character in two, so writers refuse.
+"""
 
 import os
 from pathlib import Path
@@ -9,18 +12,19 @@ _anchored: set[Path] = set()
 
 
 def anchor(folder: Path) -> None:
-    """Does nothing for a folder that is still to be made."""
+    """Remember the folder, if it exists."""
     if folder not in _anchored and os.path.isdir(folder):
         _anchored.add(folder)
 
 
 def anchor_afresh(folder: Path) -> None:
+    """Like `anchor`, and forget the folder if it doesn't exist: it is then one that is still to be made."""
     _anchored.discard(folder)
     anchor(folder)
 
 
 def require_in_place(path: Path) -> None:
-    """Refuses if `path` is, or lies in, a folder that has gone."""
+    """Refuse if `path` is, or lies in, a folder that has gone."""
     if any(each in _anchored and _is_gone(each) for each in (path, *path.parents)):
         raise Refusal(Problem("folder_gone"), kind="broken")
 

@@ -6,16 +6,18 @@ import threading
 import time
 import weakref
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER
+from inner_life.storage.log import log_failure
 
 T = TypeVar("T")
 
 _RETRY_DISK_SECONDS = 300
 _WAIT_TO_EMPTY_SECONDS = 2
+_MOST_FAILURES = 2
 _HELD = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED}
 _OUT_OF_REACH = {
     sqlite3.SQLITE_FULL,
@@ -39,7 +41,7 @@ _SIGNS_OF_DAMAGE = (
 
 
 def discard(path: Path) -> None:
-    """Windows won't delete a file that another server has open, so there it is emptied."""
+    """Delete a database and its journal. Windows won't delete a file that is open elsewhere, so there it is emptied."""
     journal = path.with_name(f"{path.name}-journal")
     try:
         journal.unlink(missing_ok=True)
@@ -49,8 +51,10 @@ def discard(path: Path) -> None:
         path.unlink(missing_ok=True)
     except PermissionError:
         with closing(sqlite3.connect(path, timeout=_WAIT_TO_EMPTY_SECONDS)) as connection:
-            with suppress(sqlite3.Error):  # So that no writer puts its pages back.
-                connection.execute("BEGIN EXCLUSIVE")
+            try:
+                connection.execute("BEGIN EXCLUSIVE")  # So that no writer puts its pages back.
+            except sqlite3.Error as error:
+                log_failure("Could not lock a database before emptying it", error)
             os.truncate(path, 0)
 
 
@@ -61,7 +65,7 @@ class _FileState(NamedTuple):
     changed: int
 
 
-class _Slot:
+class _ConnectionHolder:
     """At most one open connection. Uses a rollback journal: damage to WAL's shared memory would kill the process."""
 
     def __init__(self) -> None:
@@ -73,6 +77,7 @@ class _Slot:
             connection = sqlite3.connect(place, timeout=wait_seconds, isolation_level=None, check_same_thread=False)
             self._close = weakref.finalize(self, connection.close)
             connection.execute(f"PRAGMA synchronous = {'NORMAL' if durable else 'OFF'}")
+            connection.execute(f"PRAGMA fullfsync = {'ON' if durable else 'OFF'}")  # F_FULLFSYNC, on macOS.
             connection.execute("PRAGMA temp_store = MEMORY")
             connection.execute("PRAGMA cache_spill = OFF")  # Or a long write shuts out readers, and waits for each.
             self.connection = connection
@@ -84,9 +89,10 @@ class _Slot:
 
 
 class DisposableDatabase:
-    """A locked file is waited for once, and then done without until it is free.
+    """Runs work on the file if it can, and on an empty database in memory if it can't.
 
-    A `patient` one goes on waiting for as long as the holder keeps writing.
+    A file that another process holds is waited for once, for `wait_seconds`, and then done without until it is free.
+    A `patient` database goes on waiting for as long as the holder keeps writing. A `durable` one syncs each commit.
     """
 
     def __init__(self, path: Path, *, wait_seconds: float, durable: bool, patient: bool = False) -> None:
@@ -95,21 +101,26 @@ class DisposableDatabase:
         self._durable = durable
         self._patient = patient
         self._lock = threading.RLock()
-        self._disk, self._memory = _Slot(), _Slot()
+        self._disk = _ConnectionHolder()
+        self._memory = _ConnectionHolder()
         self._last_seen: _FileState | None = None
         self._was_held = False
         self._in_memory_until = 0.0
 
     def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """`work` may be called again, on an empty database. It gets a new connection after anyone else has written."""
+        """Return what `work` returns.
+
+        It may be called again, on an empty database. It gets a new connection after anyone else has written.
+        """
         with self._lock:
             failures = 0
             while self._may_use_disk():
                 try:
                     result = work(self._connect())
                 except (sqlite3.DatabaseError, UnicodeDecodeError, OSError) as error:
-                    failures += self._recover(error)
-                    if failures == 2:
+                    if self._recover(error):
+                        failures += 1
+                    if failures == _MOST_FAILURES:
                         self._in_memory_until = time.monotonic() + _RETRY_DISK_SECONDS
                 else:
                     self._last_seen = self._state()
@@ -134,13 +145,15 @@ class DisposableDatabase:
         self._memory.close()
 
     def _may_use_disk(self) -> bool:
-        if time.monotonic() < self._in_memory_until or not os.path.isdir(self._path.parent.parent):
+        has_a_home = os.path.isdir(self._path.parent.parent)  # We make only the file's own folder.
+        if time.monotonic() < self._in_memory_until or not has_a_home:
             self._disk.close()
             return False
         self._was_held = self._was_held and self._is_held()
         return not self._was_held
 
     def _is_held(self) -> bool:
+        """Return whether another connection has the file locked."""
         if not os.path.exists(self._path):
             return False
         try:
@@ -151,19 +164,32 @@ class DisposableDatabase:
         return False
 
     def _recover(self, error: Exception) -> bool:
-        """Returns whether the attempt counts against the file. Raises an error that is the work's own."""
-        before, now, code = self._last_seen, self._state(), _code_of(error)
-        is_same_file = bool(before and now and before.inode == now.inode)
-        is_outside = isinstance(error, OSError) or code in _HELD | _OUT_OF_REACH or not is_same_file
-        if not is_outside and not self._is_damaged(error):
-            raise error
-        self._disk.close()
+        """Prepare for another attempt, and return whether this one counts as a failure of the file.
+
+        An error that is the work's own, and not the file's, is raised again.
+        """
+        before, now = self._last_seen, self._state()
+        code = _code_of(error)
         if code in _HELD:
-            self._was_held = not (self._patient and now != before)
+            self._disk.close()
+            holder_is_writing = now != before
+            self._was_held = not (self._patient and holder_is_writing)
             return not self._patient
-        if not is_outside:
-            with suppress(OSError, sqlite3.Error):
-                discard(self._path)
+
+        was_replaced = before is None or now is None or before.inode != now.inode
+        if isinstance(error, OSError) or code in _OUT_OF_REACH or was_replaced:
+            log_failure("Could not reach a database", error)
+            self._disk.close()
+            return True
+
+        if not self._is_damaged(error):
+            raise error
+        log_failure("A database was damaged, and is made again", error)
+        self._disk.close()
+        try:
+            discard(self._path)
+        except (OSError, sqlite3.Error) as second_error:
+            log_failure("Could not delete a damaged database", second_error)
         return True
 
     def _is_damaged(self, error: Exception) -> bool:
@@ -186,11 +212,11 @@ class DisposableDatabase:
         )
 
     def _connect(self) -> sqlite3.Connection:
-        if (state := self._state()) is None:
+        state = self._state()
+        if state is None:
             self._disk.close()
             self._path.parent.mkdir(PRIVATE_FOLDER, exist_ok=True)
-            with suppress(FileExistsError):  # SQLite would make the file readable by everyone.
-                os.close(os.open(self._path, os.O_CREAT | os.O_EXCL | os.O_WRONLY, PRIVATE_FILE))
+            _create_private_file(self._path)
             state = self._state()
         elif state != self._last_seen:
             # SQLite trusts the pages that it has read while a counter in the file is the same, as it can be in a copy.
@@ -199,5 +225,14 @@ class DisposableDatabase:
         return self._disk.open(self._path, self._wait_seconds, self._durable)
 
 
+def _create_private_file(path: Path) -> None:
+    """SQLite would make the file readable by everyone."""
+    try:
+        path.touch(PRIVATE_FILE, exist_ok=False)
+    except FileExistsError:  # Another process has just made it.
+        return
+
+
 def _code_of(error: Exception) -> int:
+    """Return SQLite's primary result code, or 0 for an error that isn't SQLite's."""
     return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF

@@ -15,6 +15,7 @@ class MarkdownReader:
         self._files = StampedCache(boundary.read_markdown, most=128)
 
     def names(self, folder: Path, problems: list[Problem]) -> list[str]:
+        """Return the folder's names, sorted."""
         try:
             return self._names.get(folder) or []
         except Refusal as refusal:
@@ -22,6 +23,7 @@ class MarkdownReader:
             return []
 
     def text(self, path: Path, problems: list[Problem]) -> str:
+        """Return the file's text, trimmed, or "" if there is no such file."""
         try:
             text, problem = self._files.get(path) or ("", None)
         except Refusal as refusal:

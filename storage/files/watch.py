@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Generic, Protocol, TypeVar
 
 from inner_life.storage.files.tree import Files, FileTree
+from inner_life.storage.log import log_failure
 
 _STALE_SECONDS = 4.8
 _SCAN_SECONDS = 4.0
@@ -14,17 +15,20 @@ _KEEP_SCANNING_SECONDS = 15.0
 
 class Watched(Protocol):
     def scan_all(self) -> dict[str, Files]:
-        """Every file. This is the slow look that finds edits made by hand."""
+        """Return the files of every key. This is the slow look, which finds edits made by hand."""
 
     def scan_recent(self, known: Mapping[str, Files]) -> dict[str, Files] | None:
-        """The few keys that a program may have written since the last call, or None if it takes a full scan."""
+        """Return the files of the few keys that a program may just have written, or None if it takes a full scan."""
 
 
 W = TypeVar("W", bound=Watched, covariant=True)
 
 
 class Watch(Generic[W]):
-    """If all that is watched lies in `tree`, the first call after a rest needn't scan when nothing has changed."""
+    """The files of each key. Every call takes the quick look, and the slow one if the last is too old.
+
+    If all that is watched lies in `tree`, the first call after a rest needn't scan when nothing has changed.
+    """
 
     def __init__(self, watched: W, tree: FileTree | None = None) -> None:
         self.watched = watched
@@ -36,17 +40,19 @@ class Watch(Generic[W]):
         self._scans_in_background = False
 
     def files_of(self, key: str) -> Files:
+        """Return the files of one key."""
         with self._lock:
             self._refresh()
             return self._known.get(key, ())
 
     def everything(self, *, rescan: bool = False) -> dict[str, Files]:
+        """Return the files of every key. `rescan` takes the slow look now."""
         with self._lock:
             self._refresh(rescan)
             return dict(self._known)
 
     def take_changes(self) -> dict[str, Files]:
-        """What changed since this was last called. A key whose files are gone has none."""
+        """Return what changed since this was last called. A key whose files are gone has none."""
         with self._lock:
             self._refresh()
             changed, self._changed = self._changed, set()
@@ -71,7 +77,8 @@ class Watch(Generic[W]):
     def _scan(self) -> None:
         started = time.time()
         seen = self.watched.scan_all()
-        self._note(dict.fromkeys(self._known.keys() - seen.keys(), ()) | seen)
+        self._note({key: () for key in self._known if key not in seen})
+        self._note(seen)
         self._scanned_at = started
 
     def _note(self, seen: Mapping[str, Files]) -> None:
@@ -84,7 +91,7 @@ class Watch(Generic[W]):
                     del self._known[key]
 
     def _scan_between_calls(self) -> None:
-        """Calls come in bursts. Scanning between them keeps that cost out of the next one."""
+        """Scan for as long as calls keep coming, so that the next one needn't. Then guard the tree, and stop."""
         pause = _SCAN_SECONDS
         while True:
             time.sleep(pause)
@@ -95,9 +102,11 @@ class Watch(Generic[W]):
                         self._scan()
                     elif not is_in_use and self._tree:
                         self._tree.guard()
-                except Exception:  # The next call scans for itself, and reports the cause.
+                except Exception as error:  # The next call scans for itself, and reports the cause.
+                    log_failure("A scan between calls failed", error)
                     is_in_use = False
                 if not is_in_use:
                     self._scans_in_background = False
                     return
-            pause = max(min(self._scanned_at + _SCAN_SECONDS - time.time(), _SCAN_SECONDS), _SCAN_SECONDS / 2)
+            until_the_next_scan = self._scanned_at + _SCAN_SECONDS - time.time()
+            pause = min(max(until_the_next_scan, _SCAN_SECONDS / 2), _SCAN_SECONDS)

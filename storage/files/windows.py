@@ -25,8 +25,9 @@ class _BasicInfo(ctypes.Structure):
 
 
 def change_time(path: str) -> int | None:
-    """When the file or its times last changed, like `st_ctime_ns` elsewhere. None where the disk doesn't keep that."""
-    kernel, info = _kernel(), _BasicInfo()
+    """Return when the file last changed, as `st_ctime_ns` does elsewhere, or None if the disk doesn't keep that."""
+    kernel = _kernel()
+    info = _BasicInfo()
     handle = kernel.CreateFileW(path, _READ_ATTRIBUTES, _SHARE_EVERYTHING, None, _OPEN_EXISTING, 0, None)
     if handle == _NO_HANDLE:
         return None
@@ -42,7 +43,8 @@ def _kernel() -> Any:
     if sys.platform != "win32":
         raise NotImplementedError
     else:
-        kernel, pointer, number = ctypes.WinDLL("kernel32"), ctypes.c_void_p, ctypes.c_uint32
+        kernel = ctypes.WinDLL("kernel32")
+        pointer, number = ctypes.c_void_p, ctypes.c_uint32
         kernel.CreateFileW.argtypes = (ctypes.c_wchar_p, number, number, pointer, number, number, pointer)
         kernel.CreateFileW.restype = pointer
         kernel.GetFileInformationByHandleEx.argtypes = (pointer, ctypes.c_int, pointer, number)

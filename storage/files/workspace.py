@@ -14,13 +14,17 @@ MAX_TEXT_FILE = 2 * MIB
 
 
 def is_within(path: str | Path, folder: str | Path) -> bool:
-    """Once links are followed."""
-    inner, outer = (os.path.join(os.path.normcase(os.path.realpath(each)), "") for each in (path, folder))
-    return inner.startswith(outer)
+    """Return whether `path` is the folder or lies in it, once links are followed."""
+    return _canonical(path).startswith(_canonical(folder))
+
+
+def _canonical(path: str | Path) -> str:
+    """Return the real path with a separator at its end, so that `a/bc` doesn't begin with `a/b`."""
+    return os.path.join(os.path.normcase(os.path.realpath(path)), "")
 
 
 def _is_plainly_within(path: str, folder: str) -> bool:
-    """With no link on the way down, which is the usual case, and much quicker to tell."""
+    """Return whether `path` lies in the folder with no link on the way. An index asks of every file, and it is quick."""
     if not path.startswith(folder + os.sep) or os.pardir in path:
         return False
     try:
@@ -35,7 +39,7 @@ def _is_plainly_within(path: str, folder: str) -> bool:
 
 
 def names_in(folder: str | Path) -> list[str]:
-    """Empty if there is no such folder."""
+    """Return the folder's names, or none if there is no such folder."""
     try:
         return os.listdir(folder)
     except OSError as error:
@@ -45,12 +49,14 @@ def names_in(folder: str | Path) -> list[str]:
 
 
 def pick_name(names: list[str], wanted: str) -> str | None:
-    """`wanted` as spelled if it is there, else in any letter case."""
-    return wanted if wanted in names else min((name for name in names if name.lower() == wanted.lower()), default=None)
+    """Return `wanted` as spelled if it is among the names, else in any letter case, else None."""
+    if wanted in names:
+        return wanted
+    return min((name for name in names if name.lower() == wanted.lower()), default=None)
 
 
 def any_case(folder: Path, wanted: str) -> Path:
-    """The file of that name in any letter case, or where it would be."""
+    """Return the file of that name in any letter case, or where it would be."""
     if os.path.lexists(folder / wanted):
         return folder / wanted
     try:
@@ -66,31 +72,37 @@ def likely_case(folder: Path, wanted: str) -> Path:
 
 
 class Workspace:
+    """A folder whose files may be read, and which no link may lead out of unless `follow_links` is set."""
+
     def __init__(self, root: Path, follow_links: bool = False) -> None:
         self.root = root
         self.follow_links = follow_links
         anchor(root)
 
     def name_of(self, path: Path) -> str:
+        """Return what a message calls the file. It shows nothing above the workspace."""
         return encodable(path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.name)
 
     def allows(self, path: str | Path) -> bool:
         return self.follow_links or _is_plainly_within(str(path), str(self.root)) or is_within(path, self.root)
 
     def require(self, path: Path) -> None:
+        """Refuse a path that leads out of the workspace."""
         if not self.allows(path):
             raise Refusal(Problem("link_leaves", file=self.name_of(path)), kind="broken")
 
     def list_names(self, folder: Path) -> list[str]:
+        """Return the folder's names, sorted, or refuse."""
         self.require(folder)
         try:
-            return sorted(os.listdir(folder))  # Nearly in order of date, which makes sorting by it cheap.
+            return sorted(os.listdir(folder))
         except OSError as error:
             raise Refusal(
                 Problem("unlistable", file=self.name_of(folder), cause=cause_of(error)), kind="broken"
             ) from None
 
     def read_bytes(self, path: Path, most: int) -> bytes:
+        """Return a regular file's content, or refuse if it can't be read or has over `most` bytes."""
         self.require(path)
         try:
             status = path.stat()
@@ -105,7 +117,7 @@ class Workspace:
             ) from None
 
     def read_markdown(self, path: Path) -> tuple[str, Problem | None]:
-        """The file's text, and what is wrong with it, if anything."""
+        """Return the file's text, and what is wrong with it, if anything."""
         text, intact = decode(self.read_bytes(path, MAX_TEXT_FILE))
         return text.strip(), None if intact else Problem("some_bytes_not_utf8", file=self.name_of(path))
 
