@@ -5,7 +5,6 @@ import os
 import re
 import sys
 from argparse import ArgumentError, ArgumentParser
-from contextlib import suppress
 
 from inner_life.server.language import speak
 from inner_life.server.settings import DEFAULT, load_settings
@@ -17,19 +16,22 @@ _WORD = re.compile("[A-Za-z\u00c0-\u052f]+")
 
 
 def speak_likely_language(words: list[str]) -> None:
-    """The one that is set, if any can be found among these words or in their workspace, or else the system's."""
+    """Speak the language that a command's words or its workspace set, or else the system's."""
     peek = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     peek.add_argument("--language")
     peek.add_argument("--workspace")
     speak(system_language())
-    with suppress(ArgumentError, Refusal, OSError):  # The command will meet the same fault, and report it.
-        settings = load_settings(vars(peek.parse_known_args(words)[0]), must_exist=False)
-        if settings.sources["language"] != DEFAULT:
-            speak(settings.language)
+    try:
+        flags, _ = peek.parse_known_args(words)
+        settings = load_settings(vars(flags), must_exist=False)
+    except (ArgumentError, Refusal, OSError):  # The command will meet the same fault, and report it.
+        return
+    if settings.sources["language"] != DEFAULT:
+        speak(settings.language)
 
 
 def language_of(text: str) -> str:
-    """Chinese cards hold much English markup, and Japanese ones many Chinese characters."""
+    """Return a card's language. Chinese cards hold much English markup, and Japanese ones many Chinese characters."""
     han, others, words = (len(pattern.findall(text)) for pattern in (_HAN, _KANA_OR_HANGUL, _WORD))
     if not (han or others or words):
         return system_language()
@@ -37,7 +39,8 @@ def language_of(text: str) -> str:
 
 
 def system_language() -> str:
-    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    """Return "zh" if the user's system is in Chinese, and "en" otherwise."""
+    name = os.environ.get("LC_ALL") or os.environ.get("LC_MESSAGES") or os.environ.get("LANG", "")
     if not name and sys.platform == "win32":
         import ctypes
 

@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> None:
 
     persona = character.persona.folder()
     problems: list[Problem] = []
-    files = {new_character.settings_path(settings): new_character.settings_text(character)}
+    files = {new_character.settings_path(settings): new_character.settings_text(character, keep_conversations=True)}
     if any(section_text(character, section, problems) for section in SECTIONS) or problems:
         # There is a persona already, and a starter's details would contradict it.
         print(tr("Kept the persona in {folder}", folder=persona))

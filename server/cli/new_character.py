@@ -34,7 +34,7 @@ def settings_path(settings: Settings) -> Path:
     return any_case(settings.workspace, FILE_NAME)
 
 
-def settings_text(character: Character, *, keep_conversations: bool = True) -> str:
+def settings_text(character: Character, *, keep_conversations: bool = False) -> str:
     """Return a new character's `inner-life.toml`. It keeps the flags that were given."""
     settings = character.settings
     values: dict[str, object] = {"dir": ".diary", "toolsets": ",".join(TOOLSETS)}

@@ -5,28 +5,32 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inner_life.server.character import Character
-from inner_life.storage.state.folder import state_folder
+from inner_life.server.roles import may
 
 
 def unwritable_folders(character: Character) -> list[Path]:
-    """Only the topmost of each branch."""
-    trees, single = [state_folder()], []
+    """Return the folders that can't be written to. Of those inside one another, only the topmost is given."""
+    settings = character.settings
+    folders: list[Path] = []
+    trees = [settings.state_folder]  # We write in their subfolders too.
     if character.has_past() and character.life.exists():
         trees.append(character.life.root)
     if character.has("world") and not character.life.exists():
-        single.append(character.workspace.root)
-    if character.has("memory") and not character.settings.shared:
-        single.append(character.persona.folder())
-        trees.append(character.memory.folder())
-    if (character.has("diary") or character.has("memory")) and not character.settings.shared:
+        folders.append(character.workspace.root)
+    if character.has("memory") and may(settings.audience, "write memory"):
+        folders.append(character.persona.folder())
+        trees += [character.memory.folder(), character.diary.root]  # The search caches are in the diary's folder.
+    if character.has("diary") and may(settings.audience, "write diary"):
         trees.append(character.diary.root)
-    found = [folder for folder in map(_nearest, (*single, *trees)) if not _is_writable(folder)]
-    found += [folder for tree in trees if _is_writable(tree) for folder in _unwritable_within(tree)]
+
+    found = [folder for folder in map(_nearest, (*folders, *trees)) if not _is_writable(folder)]
+    for tree in filter(_is_writable, trees):
+        found += _unwritable_within(tree)
     return list(dict.fromkeys(found))
 
 
 def _nearest(folder: Path) -> Path:
-    """One that is missing would be made there."""
+    """Return the folder, or if it is missing the parent in which it would be made."""
     return next((each for each in (folder, *folder.parents) if os.path.lexists(each)), folder)
 
 

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 KeyPath = Sequence[str | int]
 """Keys and positions that lead from the top to a value."""
-Route = KeyPath
 
 _STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<comment>//[^\r\n]*|/\*.*?\*/)', re.DOTALL)
 _GAP = re.compile(r"[\s\ufeff]*")

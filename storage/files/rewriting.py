@@ -4,6 +4,7 @@ They don't take our lock. So the file is compared with what was read just before
 is read once more afterwards, for anything that arrived in between.
 """
 
+import errno
 import os
 import random
 import sys
@@ -85,10 +86,13 @@ def _create(temporary: Path, path: Path, name: str) -> None:
 def _displace(path: Path, before: bytes, name: str, displace: Callable[[], None]) -> None:
     """Call `displace`, which replaces or deletes the file, provided that the file holds `before`."""
     try:
-        if sys.platform == "win32":
-            patiently(lambda: _displace_closed_file(path, before, name, displace))
-        else:
-            _displace_open_file(path, before, name, displace)
+        if sys.platform != "win32":
+            try:
+                return _displace_open_file(path, before, name, displace)
+            except OSError as error:
+                if error.errno not in (errno.EACCES, errno.EBUSY):  # As a drive that Windows serves answers.
+                    raise
+        patiently(lambda: _displace_closed_file(path, before, name, displace))
     except FileNotFoundError:
         raise FileChanged(name) from None
 

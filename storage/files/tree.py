@@ -16,7 +16,7 @@ Files = tuple[tuple[str, Stamp], ...]
 """The paths and stamps of the files that share one key."""
 
 _MAX_DEPTH = 16
-_FOLDERS_WORTH_A_TRIPWIRE = 500
+_WORTH_A_TRIPWIRE = 500  # Folders. Fewer are quick to scan.
 
 
 def stamped(paths: list[str]) -> Files:
@@ -49,7 +49,7 @@ class FileTree:
 
     def guard(self) -> None:
         """Have the system note any change since the last scan, if the tree is large and the system can."""
-        if self._tripwire or len(self._listings) < _FOLDERS_WORTH_A_TRIPWIRE or self.failures:
+        if self._tripwire or len(self._listings) < _WORTH_A_TRIPWIRE or self.failures:
             return
         from inner_life.storage.files.tripwire import lay  # It loads ctypes, and a hook never gets here.
 

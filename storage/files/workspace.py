@@ -24,7 +24,7 @@ def _canonical(path: str | Path) -> str:
 
 
 def _is_plainly_within(path: str, folder: str) -> bool:
-    """Return whether `path` lies in the folder with no link on the way. An index asks of every file, and it is quick."""
+    """Return whether `path` lies in the folder with no link on the way. This is quicker than `is_within`."""
     if not path.startswith(folder + os.sep) or os.pardir in path:
         return False
     try:

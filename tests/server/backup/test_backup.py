@@ -261,3 +261,24 @@ def test_odd_file_names_come_back(home, backup, new):
     home.run("backup", backup)
     new.run("restore", backup)
     assert list(contents(new.workspace).values()).count(b"odd") == 3
+
+
+@needs_modes
+def test_notes_and_conversations_come_back_private_even_from_a_backup_with_no_modes(home, new, tmp_path):
+    private = ["MEMORY.md", "memory/conversations/.gitignore", "memory/conversations/2026-10/a.md"]
+    for name in ("SOUL.md", *private):
+        home.put(f"openclaw/{name}", "x").chmod(0o666)
+    home.run("backup", backup := tmp_path / "windows.zip")
+    new.run("restore", backup)
+    persona = new.workspace / "openclaw"
+    assert {stat.S_IMODE((persona / name).stat().st_mode) for name in private} == {0o600}
+    assert stat.S_IMODE((persona / "memory/conversations").stat().st_mode) == 0o700
+
+
+def test_a_backup_does_not_say_whose_the_default_diary_is(backup, new):
+    def add_an_owner(members):
+        members["diary/.owner.json"] = members.pop("diary/.index.jsonl")
+
+    rewritten(backup, add_an_owner)
+    run("restore", backup, "--workspace", new.workspace)
+    assert "灯笼 lit" in run("export", "--workspace", new.workspace).stdout

@@ -103,9 +103,9 @@ def test_a_change_through_another_name_shows_too(home, page, scans, link):
 
 
 @on_linux
-@pytest.mark.parametrize(("name", "value"), [("_LOCAL_FILE_SYSTEMS", set()), ("_OUR_SHARE", 0)])
+@pytest.mark.parametrize(("name", "value"), [("linux._LOCAL_FILE_SYSTEMS", set()), ("tripwire._OUR_SHARE", 0)])
 def test_a_network_drive_or_a_small_allowance_of_watches_means_a_scan(home, page, scans, monkeypatch, name, value):
-    monkeypatch.setattr(f"inner_life.storage.files.tripwire.{name}", value)
+    monkeypatch.setattr(f"inner_life.storage.files.{name}", value)
     client = rested(home)
     scans.clear()
     assert search_and_rest(client) == ["heron"]
