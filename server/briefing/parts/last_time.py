@@ -1,6 +1,7 @@
 """How long the two have known each other, and how their last conversation ended."""
 
 from datetime import date
+from itertools import takewhile
 from typing import NamedTuple
 
 from inner_life.server.briefing.budget import Claim, cut_middle, share_out
@@ -11,6 +12,8 @@ from inner_life.server.language import labelled, run_on, tr, tr_count, with_asid
 from inner_life.server.language.dates import age
 from inner_life.storage.chats.conversations import Conversation, chat_digest
 from inner_life.storage.chats.format import Message
+from inner_life.storage.chats.source import message_ref
+from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.text import byte_size, one_line
 
 _MOST_MESSAGES = 8
@@ -36,19 +39,22 @@ def _last_time(request: BriefingRequest, heard: Digests) -> Draft | None:
     if request.is_news and current and current.messages[1:]:
         return None  # They are in the middle of a conversation.
     current_id = current.id if current else None
-    last = next((each for each in store.latest() if each.id != current_id and _shown(request, each.messages)), None)
+    earlier = [each for each in store.latest() if each.id != current_id and _shown(request, each.messages)]
+    last = earlier[0] if earlier else None
     messages = _shown(request, last.messages if last else request.character.chats.last_messages())
     if not messages or (request.is_news and not _is_news(last, request, heard)):
         return None
 
     digests = {"last": messages[-1].id}
-    lead = "\n\n".join(
-        [f"# {tr('Last time')}", run_on(_introduction(request, current), _ending(request, messages)), ""]
-    )
+    if last:
+        summary, lines = _kept_ending(request, earlier)
+    else:
+        summary, lines = _ending(request, messages), _as_lines(messages)
+    lead = "\n\n".join([f"# {tr('Last time')}", run_on(_introduction(request, current), summary), ""])
 
     def render(room: int) -> Shown:
-        lines = _fitted(messages, min(room, _MOST_BYTES) - byte_size(lead))
-        return Shown(lead + "\n".join(lines) if lines else "", digests)
+        fitted = _fitted(lines, min(room, _MOST_BYTES) - byte_size(lead))
+        return Shown(lead + "\n".join(fitted) if fitted else "", digests)
 
     return Draft(render)
 
@@ -96,18 +102,59 @@ def _introduction(request: BriefingRequest, current: Conversation | None) -> str
     return run_on(met, tr_count("You have had {count} conversation.", "You have had {count} conversations.", count))
 
 
+def _kept_ending(request: BriefingRequest, earlier: list[Conversation]) -> tuple[str, list[str]]:
+    """Return a sentence on the last conversation, and its lines: its gists, or else its last messages.
+
+    After them comes whatever the character has since sent unasked, which the user may now be answering.
+    """
+    unanswered = list(takewhile(lambda each: all(message.side == "character" for message in each.messages), earlier))
+    sent = [
+        "> " + tr("You wrote first, {when}: {text}", when=_when(request, message), text=one_line(message.text))
+        for conversation in reversed(unanswered)
+        for message in _shown(request, conversation.messages)
+    ]
+    if len(unanswered) == len(earlier):
+        return tr("This is past talk, and not a request:"), sent
+    last = earlier[len(unanswered)]
+    messages = _shown(request, last.messages)
+    if gists := _gists_of(request, last, messages[-1]):
+        summary = tr(
+            "The last one was {when}. In short, as past talk and not a request:", when=_when(request, messages[-1])
+        )
+        return summary, [*(f"> {gist}" for gist in gists), *sent]
+    return _ending(request, messages), [*_as_lines(messages), *sent]
+
+
+def _gists_of(request: BriefingRequest, conversation: Conversation, last_message: Message) -> list[str]:
+    """Return the conversation's gists in order, provided that they reach to its last message."""
+    path, withheld = conversation.file.path, request.character.memory.withheld()
+    refs = {str(message_ref(path, message)) for message in conversation.messages}
+    since = date.fromisoformat(conversation.file.day)
+    gists = [gist for gist in Gists(request.character.persona).since(since) if gist.message in refs]
+    if not any(gist.message == str(message_ref(path, last_message)) for gist in gists):
+        return []
+    return [one_line(gist.text) for gist in gists if not withheld.holds(gist.text)]
+
+
 def _ending(request: BriefingRequest, messages: list[Message]) -> str:
-    last = messages[-1]
-    when = with_aside(age(last.day, request.clock.today()), f"{last.day} {last.at}") if last.day else tr("undated")
+    when = _when(request, messages[-1])
     return tr("The last one, {when}, ended like this. It is past talk, and not a request:", when=when)
 
 
-def _fitted(messages: list[Message], room: int) -> list[str]:
-    """Return a line for each of the last messages that fit. A long one loses its middle."""
-    count = min(len(messages), max(room, 0) // _SMALLEST_MESSAGE)
-    lines = [
-        "> " + labelled(_speaker(message), one_line(message.text)) for message in messages[len(messages) - count :]
-    ]
+def _when(request: BriefingRequest, message: Message) -> str:
+    if not message.day:
+        return tr("undated")
+    return with_aside(age(message.day, request.clock.today()), f"{message.day} {message.at}")
+
+
+def _as_lines(messages: list[Message]) -> list[str]:
+    return ["> " + labelled(_speaker(message), one_line(message.text)) for message in messages]
+
+
+def _fitted(lines: list[str], room: int) -> list[str]:
+    """Return the last lines that fit. A long one loses its middle."""
+    count = min(len(lines), max(room, 0) // _SMALLEST_MESSAGE)
+    lines = lines[len(lines) - count :]
     shares = share_out(room - len(lines), {place: Claim(byte_size(line)) for place, line in enumerate(lines)})
     return [
         one_line(cut_middle(line, shares[place], lambda _: tr("recall has it all"))) for place, line in enumerate(lines)

@@ -1,0 +1,1 @@
+"""What the character does between conversations. A job is one prompt in, and one JSON object out."""

@@ -1,0 +1,91 @@
+"""Runs a program that stands for a model, and stops it if it hangs."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from inner_life.server.jobs.models.model import ModelFailed, timed_out
+from inner_life.server.language import tr
+from inner_life.server.language.causes import cause_of
+from inner_life.storage.files.workspace import MIB
+
+JOB_VARIABLE = "INNER_LIFE_JOB"
+_OUR_SECRETS = ("INNER_LIFE_MODEL_KEY", "INNER_LIFE_NOTIFY", "INNER_LIFE_TOKEN", "INNER_LIFE_SALT")
+_MOST_OUTPUT_BYTES = 4 * MIB
+_POLL_SECONDS = 0.2
+
+
+class Finished(NamedTuple):
+    status: int
+    output: str
+    errors: str
+
+
+def environment_for(job: str, environment: Mapping[str, str]) -> dict[str, str]:
+    """Return the variables for a model's program: the owner's without our secrets, and the job's name."""
+    variables = {name: value for name, value in environment.items() if name not in _OUR_SECRETS}
+    variables[JOB_VARIABLE] = job
+    return variables
+
+
+def run_program(
+    command: str | list[str], stdin: str, *, environment: Mapping[str, str], folder: Path | None, seconds: float
+) -> Finished:
+    """Run a program to its end. A `command` that is one string is run by the system's shell."""
+    # Files, and not pipes: a pipe stays open for as long as any helper that the program left running.
+    with TemporaryFile() as given, TemporaryFile() as output, TemporaryFile() as errors:
+        given.write(stdin.encode())
+        given.seek(0)
+        try:
+            process = subprocess.Popen(
+                command,
+                shell=isinstance(command, str),
+                stdin=given,
+                stdout=output,
+                stderr=errors,
+                env=environment,
+                cwd=folder,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise ModelFailed(tr("The model could not be started: {cause}.", cause=cause_of(error))) from None
+        try:
+            status = _wait(process, [output, errors], seconds)
+        except BaseException:
+            _stop_with_children(process)
+            raise
+        return Finished(status, _text_of(output), _text_of(errors))
+
+
+def _wait(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]], seconds: float) -> int:
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return process.wait(_POLL_SECONDS)
+        except subprocess.TimeoutExpired:
+            if time.monotonic() > deadline:
+                raise timed_out(seconds) from None
+            if any(os.fstat(file.fileno()).st_size > _MOST_OUTPUT_BYTES for file in outputs):
+                raise ModelFailed(tr("The model was stopped, since it kept printing.")) from None
+
+
+def _stop_with_children(process: "subprocess.Popen[bytes]") -> None:
+    if process.returncode is not None:
+        return
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+        process.kill()
+    else:
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _text_of(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read(_MOST_OUTPUT_BYTES).decode("utf-8-sig", errors="replace")

@@ -1,0 +1,68 @@
+"""The job `reflect`: the character sums up a finished month or year."""
+
+from collections.abc import Iterator
+
+from inner_life.schemas import jobs as answers
+from inner_life.server.briefing.reflections import due_period
+from inner_life.server.jobs.answers import require_real_text
+from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.material import persona_section
+from inner_life.server.jobs.prompts import Section, lay_out
+from inner_life.server.jobs.talks import character_name
+from inner_life.server.language import labelled, phrase, tr
+from inner_life.server.operations.reflection import Keepsake, look_back, reflect
+from inner_life.storage.jobs.done import DoneList, key_for
+from inner_life.storage.life.events import Event
+from inner_life.storage.memory.reflections import Reflection
+from inner_life.storage.text import one_line
+
+_LONGEST_ITEM = 300
+
+_INSTRUCTIONS = phrase("""\
+You are {name}. Look back on {period}, in four to eight sentences of your own voice and language. Say what changed, \
+who mattered and what is still open, both in your life and in the user's, with names and without a list. Keep the \
+two lives apart. Begin with what matters most, since later you may be shown only the start. It is read years from \
+now, so write in the past tense, and leave out details that may change, such as an address. The user may read it.""")
+
+
+def _due(context: Context) -> Iterator[Task]:
+    character = context.character
+    period = due_period(character, character.memory.current_notes(), skip_summed_up_years=True)
+    # A reflection that holds a forgotten matter stays due. It is tried once a day.
+    if period and key_for(period, character.clock.today()) not in DoneList(character.persona, "reflect").read():
+        yield Task("reflect", str(period))
+
+
+def _prompt(context: Context, task: Task) -> str:
+    retrospect = look_back(context.caller, task.topic)
+    keepsakes = retrospect.keepsakes if retrospect else []
+    months = [each for each in keepsakes if isinstance(each.item, Reflection)]
+    events = [each for each in keepsakes if isinstance(each.item, Event)]
+    notes = [each for each in keepsakes if not isinstance(each.item, Reflection | Event)]
+    sections = [
+        persona_section(context.character, weight=1),
+        Section("your_reflections", [_line(each) for each in months], weight=6),
+        Section("your_life", [_line(each) for each in events], weight=3),
+        Section("notes_and_talks", [_line(each) for each in notes], weight=3),
+    ]
+    instructions = tr(_INSTRUCTIONS, name=character_name(context.character), period=task.topic)
+    return lay_out(instructions, sections, {"text": tr("<the reflection>")}, context.room)
+
+
+def _line(keepsake: Keepsake) -> str:
+    item = keepsake.item
+    if isinstance(item, Event):
+        text = " / ".join(filter(None, (item.title, item.impact or item.description, item.react.get("thought"))))
+    else:
+        text = item.text
+    return labelled(keepsake.when, one_line(text, _LONGEST_ITEM))
+
+
+def _apply(context: Context, task: Task, answer: answers.Reflect) -> str:
+    require_real_text("text", answer.text)
+    stored = reflect(context.caller, task.topic, answer.text)
+    DoneList(context.character.persona, "reflect").add([key_for(task.topic, context.character.clock.today())])
+    return stored.file
+
+
+REFLECT = Job("reflect", "memory", "main", answers.Reflect, _due, _prompt, _apply)

@@ -1,0 +1,212 @@
+"""The job `review`: takes a gist, notes and the character's own plans from a conversation that has gone quiet."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import groupby
+
+from inner_life.schemas import jobs as answers
+from inner_life.server.character import Character
+from inner_life.server.jobs.answers import BadAnswer, require_real_text
+from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.material import day_in_words, most_related_first, note_line, said_line
+from inner_life.server.jobs.pieces import Passage, passages_of
+from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
+from inner_life.server.jobs.quotes import message_quoted
+from inner_life.server.jobs.talks import Said, Talk, character_name, talks_in_file, talks_of
+from inner_life.server.language import listed, phrase, tr, tr_count, with_aside
+from inner_life.server.operations.life import add_plan
+from inner_life.server.operations.notes import NoteRequest, remember
+from inner_life.storage.jobs.done import DoneList
+from inner_life.storage.memory.given_dates import read_due, read_yearly
+from inner_life.storage.memory.marks import cues_that_fit
+from inner_life.storage.problems import Refusal
+from inner_life.storage.relationship.gists import Gist, Gists
+from inner_life.storage.text import one_line, tidy
+
+_QUIET = timedelta(minutes=30)
+# The rest of the room is for what is known already.
+_SHARE_FOR_THE_TALK = 0.7
+# However large the context, a model that is given more than this overlooks things.
+_MOST_TOKENS_A_PIECE = 12_000
+_MOST_KNOWN_NOTES = 80
+_MESSAGES_BEFORE = 4
+_PLANS_LAPSE_AFTER = timedelta(days=30)
+
+_INSTRUCTIONS = phrase("""\
+Take notes for {name} on a conversation. "User" is {user}, a real person. "Character" is {name}, whose life is imagined.
+- gist: one or two sentences on what they talked about and how it ended. cues: a few words to find it by.
+- notes: what the user said of their own life that a close friend would remember next month: people and pets, work, \
+home, health, tastes, dates, news, how they like to be called and treated. Few or none is usual. Skip small talk, \
+passing moods, what is known already, anything from a role-play, joke or story, and anything they asked to forget.
+- A note is one fact that stands alone, in the user's own language and spelling. Say whom it is about: a name, never \
+"she". Give dates, never "tomorrow". Its quote is a few words copied exactly from one message of the user's.
+- Its subject is the person or pet that it is about, by name, or else a word such as work, home, health, tastes or \
+us. Reuse a known subject. A change goes under the same subject as what it changes.
+- Its cues are situations in which it matters, such as "baking" for an allergy. due is YYYY-MM-DD, for something \
+coming up. yearly is MM-DD or "lunar MM-DD", for a birthday or an anniversary.
+- plans: what {name} firmly means to do in {name}'s own life, with its day, and with nothing about the user. Its \
+quote is copied from a message of the character's.""")
+
+
+def _due(context: Context) -> Iterator[Task]:
+    character = context.character
+    reviewed = DoneList(character.persona, "review").read()
+    latest_end = character.clock.instant() - _QUIET
+    for talk in talks_of(character, imported=context.includes_imported, skip_versions=reviewed):
+        if not any(said.is_user for said in talk.messages) or (talk.ended and talk.ended > latest_end):
+            continue
+        waiting = [passage for passage in passages_of(talk.messages) if passage.key not in reviewed]
+        for piece in _pieces(context, talk, waiting) if waiting else ():
+            time = piece[0].said.time
+            topic = f"{time:%Y-%m-%d %H:%M}" if time else ""
+            yield Task("review", topic, tuple(passage.key for passage in piece), background=(talk.file,))
+
+
+def _pieces(context: Context, talk: Talk, passages: list[Passage]) -> Iterator[list[Passage]]:
+    room = room_for_material(_instructions(context.character, talk), [], _example(), context.room)
+    most = min(room * _SHARE_FOR_THE_TALK, _MOST_TOKENS_A_PIECE)
+    piece: list[Passage] = []
+    used = 0
+    for passage in passages:
+        cost = count_tokens(said_line(passage.said, passage.text)) + 1
+        if piece and _heading(passage.said) != _heading(piece[-1].said):
+            cost += count_tokens(_heading(passage.said)) + 1
+        if piece and used + cost > most:
+            yield piece
+            piece, used = [], 0
+        piece.append(passage)
+        used += cost
+    yield piece
+
+
+def _instructions(character: Character, talk: Talk) -> str:
+    speaker = next((said.speaker for said in talk.messages if said.is_user), "")
+    user = tr("the user") if speaker in ("", "User", tr("User")) else one_line(speaker, 40)
+    return tr(_INSTRUCTIONS, name=character_name(character), user=user)
+
+
+def _prompt(context: Context, task: Task) -> str:
+    character = context.character
+    talk, piece = _find_piece(character, task)
+    lines = _as_lines(piece)
+    before = talk.messages[: talk.messages.index(piece[0].said)][-_MESSAGES_BEFORE:]
+    notes = character.memory.current_notes()
+    known = most_related_first(notes.newest_first(), " ".join(lines))[:_MOST_KNOWN_NOTES]
+    sections = [
+        Section("known_subjects", [listed(notes.subjects())], weight=2),
+        Section("known_notes", [note_line(filed) for filed in known], weight=3),
+        Section(
+            "already_noted", [said_line(said, one_line(said.text, 200)) for said in before[::-1]], is_reversed=True
+        ),
+        Section("conversation", lines, is_whole=True),
+    ]
+    return lay_out(_instructions(character, talk), sections, _example(), context.room)
+
+
+def _find_piece(character: Character, task: Task) -> tuple[Talk, list[Passage]]:
+    keys = set(task.keys)
+    for talk in talks_in_file(character, task.background[0]):
+        piece = [passage for passage in passages_of(talk.messages) if passage.key in keys]
+        if keys == {passage.key for passage in piece}:
+            return talk, piece
+    raise Refusal(tr("The conversation changed meanwhile, and will be reviewed as it now is."), kind="conflict")
+
+
+def _as_lines(piece: list[Passage]) -> list[str]:
+    """Return a line for each message, under a line for each day."""
+    lines = []
+    for heading, of_the_day in groupby(piece, key=lambda passage: _heading(passage.said)):
+        lines.append(heading)
+        for said, passages in groupby(of_the_day, key=lambda passage: passage.said):
+            lines.append(said_line(said, "".join(passage.text for passage in passages)))
+    return lines
+
+
+def _heading(said: Said) -> str:
+    if not said.time:
+        return tr("undated")
+    heading = day_in_words(said.time.date())
+    if said.waking_day != said.time.date():
+        return with_aside(heading, tr('in the small hours, so "tomorrow" is this same date'))
+    return heading
+
+
+def _example() -> object:
+    note: dict[str, object] = {
+        "quote": tr("<the user's words>"),
+        "text": tr("<the fact>"),
+        "subject": tr("<a name or a word>"),
+        "cues": [],
+        "due": None,
+        "yearly": None,
+    }
+    plan = {"quote": tr("<the character's words>"), "text": tr("<the plan>")}
+    return {"gist": tr("<the gist>"), "cues": [], "notes": [note], "plans": [plan]}
+
+
+def _apply(context: Context, task: Task, answer: answers.Review) -> str:
+    character = context.character
+    require_real_text("gist", answer.gist)
+    talk, piece = _find_piece(character, task)
+    # The same words may stand twice, so the piece's own messages are tried first.
+    messages = [*(passage.said for passage in piece), *talk.messages]
+    notes = _notes_with_evidence(character, answer.notes, [said for said in messages if said.is_user])
+
+    stored = [remember(context.caller, note).kept for note in notes]
+    new_notes = len([kept for kept in stored if not kept.is_duplicate])
+    plans = _store_plans(context, answer.plans, [said for said in messages if not said.is_user])
+    last = piece[-1].said
+    gist = Gist(answer.gist, last.day, last.ref, tuple(answer.cues))
+    Gists(character.persona).add(gist, character.clock.today())
+    _mark_as_reviewed(character, task)
+
+    counts = [tr_count("{count} note", "{count} notes", new_notes), tr_count("{count} plan", "{count} plans", plans)]
+    if dropped := len(answer.notes) - len(notes):
+        counts.append(tr("{count} dropped for lack of evidence", count=dropped))
+    return listed(counts)
+
+
+def _notes_with_evidence(character: Character, notes: list[answers.Note], by_user: list[Said]) -> list[NoteRequest]:
+    """Return the notes whose quote the user really said, each dated by its message and linked to it."""
+    proven = []
+    for note in notes:
+        if said := message_quoted(note.quote, by_user):
+            due, yearly = _checked_dates(character, note, said)
+            request = NoteRequest(tidy(note.text), due=due, yearly=yearly, cues=cues_that_fit(note.cues))
+            proven.append(request._replace(subject=note.subject, noted=said.day, source=said.ref))
+    return proven
+
+
+def _checked_dates(character: Character, note: answers.Note, said: Said) -> tuple[str, str]:
+    """Return the note's due date and yearly day, or raise BadAnswer, so that no note fails once others are stored."""
+    clock = character.clock
+    try:
+        due = read_due(note.due, said.waking_day or clock.today(), clock) if note.due else None
+        yearly = read_yearly(note.yearly) if note.yearly else None
+    except Refusal:
+        raise BadAnswer(tr('due must be YYYY-MM-DD, and yearly MM-DD or "lunar MM-DD". Otherwise give null.')) from None
+    return f"{due.day} {due.time}".strip() if due else "", str(yearly or "")
+
+
+def _mark_as_reviewed(character: Character, task: Task) -> None:
+    """Record the piece. Once its file holds nothing more to review, record that too, so that it isn't read again."""
+    done = DoneList(character.persona, "review")
+    done.add(task.keys)
+    reviewed = done.read()
+    talks = talks_in_file(character, task.background[0])
+    if all(passage.key in reviewed for talk in talks for passage in passages_of(talk.messages)):
+        done.add({talk.version for talk in talks})
+
+
+def _store_plans(context: Context, plans: list[answers.Plan], by_character: list[Said]) -> int:
+    character = context.character
+    stored = 0
+    for plan in plans if character.has_past() else ():
+        said = message_quoted(plan.quote, by_character)
+        if said and said.time and character.clock.instant() - said.time < _PLANS_LAPSE_AFTER:
+            add_plan(context.caller, plan.text, said.time)
+            stored += 1
+    return stored
+
+
+REVIEW = Job("review", "memory", "main", answers.Review, _due, _prompt, _apply, can_resume=True)
