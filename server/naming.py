@@ -38,6 +38,7 @@ _NO_CHINESE_NAME = re.compile(r"一[个個位名只隻款种種]|[个個位谁�
 
 
 def name_of(character: Character, report: Callable[[Problem], object]) -> str:
+    """Return the name that `IDENTITY.md` or `SOUL.md` gives, or else the workspace's folder's."""
     problems: list[Problem] = []
     sections = {section.key: section for section in SECTIONS}
     identity, soul = (character.persona.read(sections[key], problems) for key in ("identity", "soul"))
@@ -52,7 +53,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _labelled(text: str) -> str:
-    """From `Name: Wren`, or from the line after the label. A placeholder stands in brackets, and so is an aside."""
+    """Return the name in `Name: Wren`, or on the line after the label. What stands in brackets is no part of it."""
     lines = _lines(text)
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if match := _NAME_LINE.match(line):
@@ -65,7 +66,7 @@ def _labelled(text: str) -> str:
 
 
 def _introduced(text: str) -> str:
-    """From "You are Wren" or "你是小满", but not from "You are a poet" or "你是一个诗人"."""
+    """Return the name in "You are Wren" or "你是小满", but none for "You are a poet" or "你是一个诗人"."""
     for line in _lines(text):
         for match in _ENGLISH_INTRODUCTION.finditer(line):
             if (name := _proper_noun(line[match.end() :])) and not _NO_ENGLISH_NAME.match(name):
@@ -77,7 +78,7 @@ def _introduced(text: str) -> str:
 
 
 def _proper_noun(text: str) -> str:
-    """The capitalised words with which `text` begins."""
+    """Return the capitalised words with which `text` begins."""
     position = end = 0
     while word := _WORD.match(text, position):
         if word[0][0].isalpha() and not word[0][0].islower():

@@ -34,6 +34,7 @@ def as_html(
     last: date | None,
     report: Callable[[Problem], object],
 ) -> Iterator[str]:
+    """Yield the page in pieces. `pages` is called twice, and `report` is told of each file that can't be read."""
     contents = Contents(character, pages, first or date.min, last or date.max, report)
     script = _assets(*_SCRIPTS)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)

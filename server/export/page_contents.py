@@ -1,5 +1,7 @@
-"""What the page holds. The files are read twice, for the calendar and then for the text, so that no more than a
-month's text is ever kept."""
+"""What the page holds.
+
+The files are read twice, for the calendar and then for the text, so that no more than a month's text is in memory.
+"""
 
 import heapq
 from collections import Counter, defaultdict
@@ -21,6 +23,8 @@ _MOODS_SHOWN = 3
 
 
 class Day(NamedTuple):
+    """What the page shows for one date, or a part of that."""
+
     date: date
     entries: Sequence[Entry] = ()
     events: Sequence[Event] = ()
@@ -28,12 +32,16 @@ class Day(NamedTuple):
 
 
 class Chapter(NamedTuple):
+    """A month with its days, or a period that has only a reflection."""
+
     period: Period
     days: Sequence[Day] = ()
 
 
 @dataclass
 class Tally:
+    """The days, kinds of entry and moods of one month or year."""
+
     days: set[date] = field(default_factory=set)
     kinds: Counter[str] = field(default_factory=Counter)
     moods: Counter[str] = field(default_factory=Counter)
@@ -56,14 +64,19 @@ class Contents:
         last: date,
         report: Callable[[Problem], object],
     ) -> None:
-        self._character, self._pages, self._report = character, pages, report
-        self._first, self._last = first, last
+        self._character = character
+        self._pages = pages
+        self._report = report
+        self._first = first
+        self._last = last
         # Fixed now, so that both readings agree on what the future is.
-        self._now, self._horizon = character.clock.instant(), character.life.horizon()
+        self._now = character.clock.instant()
+        self._horizon = character.life.horizon()
         self._strays: list[Day] = []
         """Events that are filed under another day than their own, and so don't come by in order."""
 
-        self.entry_counts, self.event_counts = Counter[date](), Counter[date]()
+        self.entry_counts = Counter[date]()
+        self.event_counts = Counter[date]()
         self.tallies = defaultdict[Period, Tally](Tally)
         self.milestones: list[Event] = []
         self.milestone_days: set[date] = set()
@@ -84,12 +97,13 @@ class Contents:
         return sorted(period for period in self.tallies if period.month and period.year == year.year)
 
     def story(self) -> list[Period]:
-        """The years that were reflected on, and the months that no such year covers."""
+        """Return the years that were reflected on, and the months that no such year covers."""
         return [
             period for period in self.reflections if not period.month or Period(period.year) not in self.reflections
         ]
 
     def chapters(self) -> Iterator[Chapter]:
+        """Return the chapters in order, merging the diary with the life as both are read."""
         lived = (day for written in self._life_days() for day in self._days_in(written) if day.date == written.day)
         parts = heapq.merge(self._diary_days(), lived, self._strays, key=lambda day: day.date)
         days = (_joined(day, list(its_parts)) for day, its_parts in groupby(parts, key=lambda day: day.date))
@@ -98,6 +112,7 @@ class Contents:
         return heapq.merge(months, dayless, key=lambda chapter: chapter.period)
 
     def _survey(self) -> None:
+        """Read everything once, to count it."""
         for day in self._diary_days():
             self._count(day)
         for written in self._life_days():
@@ -130,7 +145,7 @@ class Contents:
             return ()
 
     def _days_in(self, written: LifeDay) -> list[Day]:
-        """What one file tells of the past, within the range: a part of a day for each thing."""
+        """Return each past event and the summary in one file as a part of its day, if that is within the range."""
         days = [
             Day(self._character.clock.local(event.time).date(), events=[event._replace(raw={})])
             for event in past_events([written], self._horizon)
@@ -140,7 +155,7 @@ class Contents:
         return [day for day in days if self._first <= day.date <= self._last]
 
     def _read_reflections(self) -> dict[Period, str]:
-        """One that reaches outside the range would tell of days that the owner left out."""
+        """Return the reflections that lie wholly within the range. Others would tell of days that were left out."""
         if not (self._character.has("memory") or self._character.has("persona")):
             return {}
         problems: list[Problem] = []

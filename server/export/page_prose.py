@@ -6,27 +6,29 @@ one stays on the page. There are no links or images, which would hide text or ma
 
 import re
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 _STYLED = re.compile(
     r"""
+      # A fenced block, to its closing fence or the end.
       (?P<block> ^[ ]*+(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+) (?s:.*?) (?:\n[ ]*+(?P=fence)[`~]*+[ ]*+$|\Z) )
+      # `code`
     | (?<!`) (?P<tick>`) (?P<code>[^`\n]++) `
+      # *emphasis*, but not 2*3*4
     | (?<![A-Za-z0-9*\\]) (?P<stars>\*{1,3}+) (?=[^\W_]|["'“‘「『《]) (?P<starred>[^*\n]++) (?<!\s)
       (?P=stars) (?![A-Za-z0-9*])
+      # _emphasis_, but not snake_case_name
     | (?<![\w\\]) (?P<bars>_{1,3}+) (?=[^\W_]) (?P<barred>[^_\n]++) (?<!\s) (?P=bars) (?!\w)
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_HAS_SIGN = re.compile(r"[*_`~]")
 _BLOCK = Markup('<code class="block">{text}</code>')
 _SPAN = Markup('<span class="sign">{sign}</span><{tag}>{text}</{tag}><span class="sign">{sign}</span>')
 
 
 def prose(text: str) -> Markup:
+    """Return `text` as HTML, with its emphasis and code set in type."""
     text = text.replace("\0", "\N{SYMBOL FOR NULL}")  # A browser would drop it.
-    if not _HAS_SIGN.search(text):
-        return escape(text)
     pieces: list[str] = []
     position = 0
     for match in _STYLED.finditer(text):

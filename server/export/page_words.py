@@ -80,7 +80,7 @@ def full_date(day: date) -> str:
 
 
 def entry_text(entry: Entry) -> str:
-    """The mark that opens an amendment is stored in English."""
+    """Return an entry's text, translating the mark that opens an amendment, which is stored in English."""
     if entry.kind == "amend" and entry.text.startswith(CORRECTION):
         return tr("〔correction〕") + entry.text.removeprefix(CORRECTION)
     return entry.text
@@ -95,6 +95,7 @@ def earlier(count: int) -> str:
 
 
 def cell(day: date, contents: Contents) -> str:
+    """Return the label of a day in the calendar."""
     facts = [full_date(day)]
     if entries := contents.entry_counts[day]:
         facts.append(_entry_count(entries))
@@ -106,6 +107,7 @@ def cell(day: date, contents: Contents) -> str:
 
 
 def extent(contents: Contents) -> list[str]:
+    """Return the facts under the title: the dates that the page spans, and how much it holds."""
     first, last = full_date(contents.days()[0]), full_date(contents.days()[-1])
     facts = [first if first == last else tr("{first} to {last}", first=first, last=last)]
     if entries := contents.entry_counts.total():

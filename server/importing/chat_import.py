@@ -46,7 +46,7 @@ def import_chats(
                 leftover.unlink(missing_ok=True)
             new = staging.drop_known()
             made = add_files(staging.files(progress), PRIVATE_FILE)
-    if staging.first_day_in_character:  # The story has begun elsewhere, so the card's greeting is long past.
+    if new and staging.first_day_in_character:  # The story has begun elsewhere, so the card's greeting is long past.
         Openings(character.persona, character.clock).note_conversation(staging.first_day_in_character)
     return ImportedChats(_report(counts, new), message_count=counts.messages, file_count=len(made))
 

@@ -51,7 +51,7 @@ def _draft(request: BriefingRequest, heard: Digests) -> Draft | None:
         lead = "# " + tr("How your story opened") + _GAP + _as_of(opening.day, today)
         # What the owner has taken out of WORLD.md no longer holds.
         text = as_text(opening.scenario) if opening.scenario in world else ""
-    how_to_read = tr("the whole is in .life/WORLD.md")
+    how_to_read = tr("the scenario is in .life/WORLD.md")
     return text_draft(text, heard, lead=lead + _GAP, how_to_read=lambda _: how_to_read)
 
 
@@ -90,4 +90,4 @@ def _openings(character: Character) -> Openings:
     return Openings(character.persona, character.clock)
 
 
-PARTS = [Part("opening", _draft, needs="see memory", weight=2, toolset="memory")]
+PARTS = [Part("opening", _draft, needs="see memory", weight=3, toolset="memory")]

@@ -249,3 +249,15 @@ def test_a_conflict_copy_is_not_loaded_and_doctor_names_it(home):
     assert ("cold" in briefing, "Gulls steal" in briefing, "boiling" in briefing) == (True, True, False)
     assert home.open().snippets("boiling", tool="recall") == []
     assert "sea.sync-conflict-20260101-101010-ABCDEFG.md is a copy" in home.run("doctor", status=1).stdout
+
+
+def test_standing_lore_that_the_budget_left_out_follows_once_and_within_its_limit(home):
+    long = " ".join(f"w{n}." for n in range(3000))
+    book = f"##\nalways: yes\npriority: 999\n\n{long}\n"
+    book += "".join(f"##\nalways: yes\npriority: {-n}\n\nFact{n} {'x' * 2000} end\n" for n in range(40))
+    home.put("openclaw/lore/a.md", book)
+    turns = [home.hook(prompt="Go on") for _ in range(11)]
+    assert turns[-1] == ""
+    assert max(len(turn.encode()) for turn in turns) <= 9500
+    assert sorted(map(int, re.findall(r"Fact(\d+) x+ end", "".join(turns)))) == list(range(19))
+    assert len(set(re.findall(r"w\d+\.", "".join(turns)))) > 2990  # A few words are parted between turns.
