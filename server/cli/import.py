@@ -57,9 +57,9 @@ def run(arguments: Namespace) -> None:
         if isinstance(found, ChatFile):
             message_count = _import_chats(character, found, file, user)
         elif isinstance(found, Card):
-            _carry_out(character, lambda: _whole_character(character, found, user), needs_settings=True)
+            _carry_out(character, lambda: _whole_character(character, found, user), is_card=True)
         else:
-            _carry_out(character, lambda: plan_book(character, found, user), needs_settings=not character.exists())
+            _carry_out(character, lambda: plan_book(character, found, user), is_card=False)
 
     if was_unsettled and likely == "en" and system_language() == "zh":
         _offer_chinese()
@@ -93,7 +93,7 @@ def _index(character: Character) -> None:
     print("\n" + tr("Indexing them for recall. If you stop this, the first recall finishes it."), flush=True)
     character.diary.make_room_for_caches()
     with progress_bar(tr("Indexing")) as progress:
-        character.recall_index.ask(lambda _: None, progress)
+        character.recall_index.catch_up(progress)
 
 
 @contextmanager
@@ -130,24 +130,26 @@ def _whole_character(character: Character, card: Card, user: str) -> Plan:
     return plan
 
 
-def _add_settings(character: Character) -> list[Path]:
-    """Write `inner-life.toml`, if there is none.
+def _add_settings(character: Character, *, is_card: bool) -> list[Path]:
+    """Write `inner-life.toml` for a new character. One that has done without it gets none: it would move its diary.
 
-    It must come before any other file. A character that exists without settings is given none by chats or lore, since
-    they would move its diary, and one whose import was killed would pass for such a character.
+    So this must come before any other file, or a character whose import was killed would pass for an old one.
     """
+    if character.exists() and not is_card:
+        return []
     path = new_character.settings_path(character.settings)
     character.workspace.require(path)
-    return add_files([NewFile(path, new_character.settings_text(character).encode())])
+    text = new_character.settings_text(character, keep_conversations=is_card)
+    return add_files([NewFile(path, text.encode())])
 
 
-def _carry_out(character: Character, make_plan: Callable[[], Plan], *, needs_settings: bool) -> None:
+def _carry_out(character: Character, make_plan: Callable[[], Plan], *, is_card: bool) -> None:
     plan, folder = make_plan(), character.persona.folder()
     paths = plan.paths_to_change()
     for path in paths:
         boundary = character.persona.boundary if path.is_relative_to(folder) else character.workspace
         boundary.require(path)
-    made = _add_settings(character) if needs_settings and plan.files else []
+    made = _add_settings(character, is_card=is_card) if plan.files else []
     if paths:
         with locked(folder):
             plan = make_plan()  # Another import may have come first.
@@ -163,8 +165,7 @@ def _import_chats(character: Character, chats: ChatFile, file: BinaryIO, user: s
     changes: list[str] = []
 
     def add_settings_if_new() -> None:
-        if not character.exists():
-            changes.extend(tr("Made {file}", file=path) for path in _add_settings(character))
+        changes.extend(tr("Made {file}", file=path) for path in _add_settings(character, is_card=False))
 
     with progress_bar(tr("Importing")) as progress:
 

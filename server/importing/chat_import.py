@@ -47,7 +47,8 @@ def import_chats(
             new = staging.drop_known()
             made = add_files(staging.files(progress), PRIVATE_FILE)
     if new and staging.first_day_in_character:  # The story has begun elsewhere, so the card's greeting is long past.
-        Openings(character.persona, character.clock).note_conversation(staging.first_day_in_character)
+        openings = Openings(character.persona, character.life.root, character.clock)
+        openings.note_conversation(staging.first_day_in_character)
     return ImportedChats(_report(counts, new), message_count=counts.messages, file_count=len(made))
 
 

@@ -106,10 +106,8 @@ class ChatStaging:
         yield bytes(data)
 
     def _stored_messages(self) -> Iterator[Message]:
-        folder = self._character.chats.folder()
-        for path in sorted(folder.rglob("*.[mM][dD]")):
-            if not any(part.startswith(".") for part in path.relative_to(folder).parts):
-                yield from parse(self._read(path))
+        for path in self._character.chats.files():
+            yield from parse(self._read(path))
 
     def _read(self, path: Path) -> str:
         try:

@@ -56,6 +56,3 @@ class LoreEntry(NamedTuple):
             additional_keys=tuple(map(change, self.additional_keys)),
             exclude_keys=tuple(map(change, self.exclude_keys)),
         )
-
-
-Entry = LoreEntry

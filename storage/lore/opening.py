@@ -2,13 +2,13 @@
 
 import json
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.files.durable import replace_file
-from inner_life.storage.files.workspace import MAX_TEXT_FILE, any_case
+from inner_life.storage.files.workspace import MAX_TEXT_FILE, any_case, names_in
 from inner_life.storage.log import log_failure
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Problem, Refusal
@@ -21,6 +21,7 @@ NO_SCENARIO = {
     "zh": "这里还没有写下设定。地点、人物和时代，请依照人设和世界书。",
 }
 _FIRST_DAY = "first-conversation.txt"
+_MOST_NARRATED_BACK = timedelta(days=7)
 _ANY_WORLD_TITLE = re.compile("|".join(title.format(name=".+") for title in WORLD_TITLE.values()))
 
 
@@ -49,8 +50,9 @@ def scenario_in(world: str) -> str:
 class Openings:
     """The opening of one character, under `card-data/`."""
 
-    def __init__(self, persona: Persona, clock: Clock) -> None:
+    def __init__(self, persona: Persona, life_folder: Path, clock: Clock) -> None:
         self._persona = persona
+        self._life_folder = life_folder
         self._clock = clock
 
     def is_imported(self) -> bool:
@@ -62,9 +64,8 @@ class Openings:
             return None
         first_day = self._first_day()
         path = self._path(OPENING)
-        if not path.exists():  # Earlier releases kept none. The card's record is written once, at the import.
-            written = datetime.fromtimestamp(self._path(CARD_RECORD).stat().st_mtime, UTC)
-            day = first_day or self._clock.local(written).date()
+        if not path.exists():  # Earlier releases kept none.
+            day = first_day or self._likely_day_of_import()
             return Opening(day, has_begun=True, scenario=scenario_in(world), greeting="")
         try:
             fields = json.loads(self._persona.boundary.read_bytes(path, 4 * MAX_TEXT_FILE))
@@ -86,6 +87,14 @@ class Openings:
             replace_file(path, f"{day}\n".encode())
         except OSError as error:
             log_failure("Could not record the day of the first conversation", error)
+
+    def _likely_day_of_import(self) -> date:
+        """Return the day on which the card's record was written, unless a much older life shows that it was copied."""
+        written = datetime.fromtimestamp(self._path(CARD_RECORD).stat().st_mtime, UTC)
+        day = self._clock.local(written).date()
+        lived = [lived_day for lived_day in map(date_in_name, names_in(self._life_folder)) if lived_day]
+        first_lived = min(lived, default=day)
+        return first_lived if day - first_lived > _MOST_NARRATED_BACK else day
 
     def _first_day(self) -> date | None:
         path = self._path(_FIRST_DAY)

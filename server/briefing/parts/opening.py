@@ -87,7 +87,7 @@ def _as_of(day: date, today: date) -> str:
 
 
 def _openings(character: Character) -> Openings:
-    return Openings(character.persona, character.clock)
+    return Openings(character.persona, character.life.root, character.clock)
 
 
 PARTS = [Part("opening", _draft, needs="see memory", weight=3, toolset="memory")]

@@ -5,6 +5,8 @@ from datetime import timedelta
 
 import pytest
 
+from support import Home
+
 CARD = {
     "name": "Mara",
     "description": "She keeps the light.",
@@ -67,3 +69,13 @@ def test_an_import_that_kept_no_opening_is_dated_by_its_record(mara):
     os.utime(mara.workspace / "openclaw/card-data/card.json", (imported, imported))
     for text in (mara.say("Hello"), setting(mara)):
         assert text.index("how things stood on 2026-10-01") < text.index(SCENARIO)
+    mara.put_events("260705", [])  # The record's time is then that of a copy.
+    assert "how things stood on 2026-07-05" in setting(mara)
+
+
+def test_only_a_card_turns_on_the_keeping_of_conversations_and_says_so(home, bring, tmp_path, exits):
+    other = Home(tmp_path / "other", exits)
+    assert "keep_conversations" in bring(CARD)
+    bring(b'{"name": "Mara", "mes": "Hello"}', into=other)
+    settings = [(each.workspace / "inner-life.toml").read_text("utf-8") for each in (home, other)]
+    assert ["keep_conversations = true" in text for text in settings] == [True, False]
