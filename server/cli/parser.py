@@ -37,6 +37,8 @@ COMMANDS = {
     "serve": phrase("Run the MCP server."),
     "hook": phrase("Answer a host's hook: a JSON payload on standard input."),
     "context": phrase("Print the briefing."),
+    "live": phrase("Do the character's jobs that are due, with a model of your choice."),
+    "schedule": phrase("Have the system run `inner-life live` every hour."),
     "doctor": phrase("Show the settings, what loads, and any problem."),
     "diary": phrase("Show whose diary is where, take over the default one, or copy old entries from it."),
     "forget": phrase("Find a text in the diary, memory and events, and erase it."),

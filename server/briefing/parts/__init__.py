@@ -17,12 +17,14 @@ from inner_life.server.briefing.parts import (
     recollections,
     story,
     threads,
+    us,
 )
 
 PARTS: list[Part] = [
     *clock.PARTS,
     *guest.PARTS,
     *persona.PARTS,
+    *us.PARTS,
     *lore.PARTS,
     *opening.PARTS,
     *other_notes.PARTS,

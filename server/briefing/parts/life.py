@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from inner_life.server.briefing.budget import shrink_to
+from inner_life.server.briefing.chores import is_left_to_the_model
 from inner_life.server.briefing.events import event_item, in_the_window, shortened
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, text_draft, with_problems
 from inner_life.server.briefing.quoting import as_text
@@ -114,7 +115,7 @@ def _no_events(request: BriefingRequest, heard: Digests) -> Draft | None:
         text = tr("No new events.")
     else:
         text = tr("No events in the last {hours:g} hours.", hours=character.settings.window_hours)
-        if character.has("world") and request.caller.may("do chores"):
+        if character.has("world") and request.caller.may("do chores") and is_left_to_the_model("narrate", character):
             text = run_on(text, tr("Call world_brief, and narrate the time that has passed."))
     return sentence_draft(text, digests=heard, heading=life_heading(request), speaks_alone=character.life.exists())
 

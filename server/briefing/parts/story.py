@@ -1,6 +1,7 @@
 """The story so far: the reflections on each year and on the latest months, and whether one is due."""
 
 from inner_life.server.briefing.budget import Claim, share_out
+from inner_life.server.briefing.chores import is_left_to_the_model
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, short_digest, with_problems
 from inner_life.server.briefing.reflections import due_period
 from inner_life.server.briefing.request import BriefingRequest
@@ -59,6 +60,8 @@ def _within(line: str, most: int) -> str:
 
 def _reflection_due(request: BriefingRequest, heard: Digests) -> Draft | None:
     if request.is_news and not request.is_new_day:
+        return None
+    if not is_left_to_the_model("reflect", request.character):
         return None
     period = due_period(request.character, request.notes, skip_summed_up_years=True)
     digests = {"period": str(period)}

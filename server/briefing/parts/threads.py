@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from inner_life.server.briefing.budget import latest_that_fit
+from inner_life.server.briefing.chores import is_left_to_the_model
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft
 from inner_life.server.briefing.parts.life import life_heading
 from inner_life.server.briefing.request import BriefingRequest
@@ -108,6 +109,8 @@ def _missing_days(request: BriefingRequest, heard: Digests) -> Draft | None:
         return None
     latest = request.window.latest
     if latest and request.clock.local(latest).date() >= request.clock.today():
+        return None
+    if not is_left_to_the_model("narrate", request.character):
         return None
     text = tr("Your life isn't written up to today. Call world_brief, and narrate the time that has passed.")
     return sentence_draft(text, heading=life_heading(request))
