@@ -20,7 +20,13 @@ class Remember(Arguments):
     )
     due: Word = Field("", description=phrase("YYYY-MM-DD or tomorrow: you are reminded around that day"))
     yearly: Word = Field("", description=phrase("MM-DD, or lunar MM-DD"))
-    cues: Names = Field([], description=phrase("Other words that should bring it to mind"))
+    cues: Names = Field(
+        [],
+        description=phrase(
+            "About 8 words for the situations in which this note will matter, as the user would say them then, and not "
+            "words of the note. For a nut allergy: baking, cake, snack, ordering food, restaurant"
+        ),
+    )
     replaces: Word = Field(
         "", description=phrase('Ref of a note that this corrects. Its dates stay: "none" clears one')
     )

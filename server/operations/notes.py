@@ -1,19 +1,25 @@
-"""Remembering, correcting and forgetting notes."""
+"""Remembering and correcting notes, and forgetting a note or a message."""
 
 from collections.abc import Sequence
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
 from inner_life.server.caller import Caller
 from inner_life.server.language import tr
+from inner_life.server.operations import recall
+from inner_life.server.operations.conversations import drop_forget_request
 from inner_life.server.operations.operation import operation
 from inner_life.server.operations.similar import (
-    SimilarText,
+    MOST_SIMILAR,
+    messages_holding,
     notes_it_may_correct,
     similar_in,
     similar_notes_even_if_outdated,
 )
 from inner_life.server.operations.traces import clear_traces
+from inner_life.storage.chats.editing import edit_message
+from inner_life.storage.chats.format import Message
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.memory import forgetting, undoing
 from inner_life.storage.memory.current import FiledNote
@@ -23,6 +29,12 @@ from inner_life.storage.memory.matter import Matter
 from inner_life.storage.memory.new_note import NewNote
 from inner_life.storage.memory.notes import Note
 from inner_life.storage.memory.periods import Period
+from inner_life.storage.problems import Problem, Refusal
+from inner_life.storage.search.documents import Hit, Ref
+from inner_life.storage.text import BLANK
+
+_MOST_EVENTS = 50
+_MOST_NOTES = 100
 
 
 class NoteRequest(NamedTuple):
@@ -47,27 +59,32 @@ class NoteRequest(NamedTuple):
 
 class RememberedNote(NamedTuple):
     kept: Kept
-    similar: list[SimilarText]
+    similar: list[Hit]
     """Current notes that this one may have made untrue."""
-    twins: list[SimilarText]
+    twins: list[Hit]
     """Other notes in the same words as the one that was corrected. `recall` gave them all as one hit."""
 
 
-class ForgottenNote(NamedTuple):
+class ForgottenText(NamedTuple):
     """What was forgotten, and where else the same may still stand."""
 
-    note: Note
+    text: str
     repeats: int
     """How many other notes said the same, and went with it."""
     items_left: int
     """How many items stood under it in a list."""
     reflections: list[Period]
     """Those that are withheld until they are rewritten."""
-    notes: list[SimilarText]
-    events: list[SimilarText]
-    diary_entries: list[SimilarText]
-    messages: list[SimilarText]
+    notes: list[Hit]
+    events: list[Hit]
+    diary_entries: list[Hit]
+    messages: list[Hit]
     """These no longer come to mind."""
+
+
+class _StoredMessage(NamedTuple):
+    path: Path
+    message: Message
 
 
 @operation(needs="write memory")
@@ -112,35 +129,81 @@ def bring_back(caller: Caller, ref: str) -> Kept:
 
 
 @operation(needs="write memory")
-def forget(caller: Caller, ref: str) -> ForgottenNote:
-    """Erase the note at `ref` and its repeats for good, and keep whatever else holds it from coming up unasked."""
+def forget(caller: Caller, ref: str) -> ForgottenText:
+    """Erase the note or the message at `ref` for good, and keep whatever else holds it from coming up unasked."""
     character = caller.character
     files, today = character.memory.files, character.clock.today()
-    matter = forgetting.find_matter(files, today, ref)
-    messages = similar_in(caller, "chat", matter.text)
-    events = similar_in(caller, "life", matter.text) if character.has_past() else []
+    message = _find_message(caller, ref)
+    matter = Matter.of_text(message.message.text) if message else forgetting.find_matter(files, today, ref)
+    drop_forget_request(caller, matter.text)
+
+    messages = _messages_that_hold(caller, matter, but=ref)
+    events = similar_in(caller, "life", matter.text, _MOST_EVENTS) if character.has_past() else []
+    learnt_from_it = _learnt_from(caller, ref) if message else []
     held_in = [
-        *(message.text for message in messages),
+        *(hit.text for hit in (*messages, *learnt_from_it)),
         *(event.text for event in events if matter.is_held_by(event.text)),
         *_reactions_that_hold(caller, matter, events),
     ]
-    alike = {each.text for each in similar_in(caller, "memory", matter.text)}
+    alike = matter.held_among([hit.text for hit in similar_in(caller, "memory", matter.text, _MOST_NOTES)])
 
-    forgotten = forgetting.forget(files, today, ref, held_in=held_in, alike=alike)
+    # The text itself goes last. If anything before that fails, the same call can be made again.
+    if message:
+        forgotten = forgetting.withhold_matter(files, today, matter, held_in=held_in, alike=alike)
+        edit_message(character.persona.boundary, message.path, message.message, BLANK)
+    else:
+        forgotten = forgetting.forget(files, today, ref, held_in=held_in, alike=alike)
     clear_traces(character)
-    return ForgottenNote(
-        matter.note,
+
+    notes = {hit.ref: hit for hit in (*learnt_from_it, *similar_notes_even_if_outdated(caller, matter.note.text))}
+    return ForgottenText(
+        matter.note.text,
         repeats=forgotten.repeats,
         items_left=forgotten.notes_under_it,
         reflections=forgotten.reflections,
-        notes=similar_notes_even_if_outdated(caller, matter.note.text),
-        events=events,
+        notes=list(notes.values()),
+        events=events[:MOST_SIMILAR],
         diary_entries=similar_in(caller, "diary", matter.text) if character.has("diary") else [],
         messages=messages,
     )
 
 
-def _reactions_that_hold(caller: Caller, matter: Matter, events: list[SimilarText]) -> list[str]:
+def _find_message(caller: Caller, written_ref: str) -> _StoredMessage | None:
+    """Return the message that a ref names, or None if it is another kind of ref. Refuses one whose message is gone."""
+    ref = Ref.parse(written_ref)
+    source = caller.character.chat_source()
+    if not ref or ref.source != source.name:
+        return None
+    found = source.find(ref)
+    if not found or not _read(caller, written_ref):  # Only the index knows whether it is still hidden in the future.
+        raise Refusal(Problem("message_is_gone"), kind="not_found")
+    return _StoredMessage(*found)
+
+
+def _messages_that_hold(caller: Caller, matter: Matter, but: str) -> list[Hit]:
+    """Return the message that a note came from, and then the others that hold the matter."""
+    origin = _read(caller, matter.note.marks.source) if matter.note.marks.source else None
+    alike = messages_holding(caller, matter.text)
+    holding = matter.held_among([hit.text for hit in alike])
+    found = [*([origin] if origin else []), *(hit for hit in alike if hit.text in holding)]
+    return list({hit.ref: hit for hit in found if str(hit.ref) != but}.values())
+
+
+def _learnt_from(caller: Caller, message_ref: str) -> list[Hit]:
+    notes = caller.character.memory.current_notes().newest_first()
+    hits = (_read(caller, filed.ref) for filed in notes if filed.note.marks.source == message_ref)
+    return [hit for hit in hits if hit]
+
+
+def _read(caller: Caller, ref: str) -> Hit | None:
+    """Return what `recall` has at that ref, or None if it has nothing there."""
+    try:
+        return recall.read(caller, ref).hit
+    except Refusal:
+        return None
+
+
+def _reactions_that_hold(caller: Caller, matter: Matter, events: list[Hit]) -> list[str]:
     days = {day for event in events if (day := date_in_name(event.ref.unit))}
     of_those_days = (event for day in days for event in caller.character.life.events_between(day, day))
     reactions = (str(text) for event in of_those_days for text in event.react.values())

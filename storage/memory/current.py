@@ -22,6 +22,7 @@ from inner_life.storage.memory.notes import Note, read_notes
 from inner_life.storage.memory.outlines import Memo, Outline, load_memo, save_memo
 from inner_life.storage.memory.subjects import identity_of, names, subject_of
 from inner_life.storage.memory.withheld import Withheld
+from inner_life.storage.memory.words import DREAMING_HEADINGS
 from inner_life.storage.problems import Problem
 
 # A briefing names a mark that can't be read, unless it is in a daily note older than this. `doctor` names them all.
@@ -149,7 +150,8 @@ class CurrentNotes:
         day = file_day(name)
         if day and day > self._today:  # A plan is named for its day, and was learnt before it.
             day = None
-        notes = (note for note in read_notes(self._text_of(path)) if not note.is_outdated)
+        text = self._text_of(path)
+        notes = (note for note in read_notes(text) if not (note.is_outdated or _is_bookkeeping(note, text)))
         return [list(Outline.of(note, note.day(day))) for note in notes]
 
     def _read(self, listed: Iterable[_Listed]) -> Iterator[FiledNote]:
@@ -170,6 +172,13 @@ class CurrentNotes:
     def _is_old_daily_note(self, file: _File) -> bool:
         day = hidden_until(file.name)
         return day is not None and self._today - day > _STILL_WORTH_MENDING
+
+
+def _is_bookkeeping(note: Note, file_text: str) -> bool:
+    """Return whether the note is a comment, or part of a report that OpenClaw wrote into a daily note."""
+    if note.text.startswith("<!--") and note.text.endswith("-->"):
+        return True
+    return any(each.text.lower() in DREAMING_HEADINGS for each in note.above) and "openclaw:dreaming" in file_text
 
 
 def bad_mark(files: MemoryFiles, path: Path, note: Note) -> Problem:

@@ -1,6 +1,7 @@
 """What a forgotten note was about, and which other texts repeat it or hold it. Pure."""
 
 import re
+from collections import Counter
 
 from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.files import is_daily
@@ -10,6 +11,7 @@ from inner_life.storage.memory.subjects import dates_agree, subject_of, unnamed_
 from inner_life.storage.memory.words import WORDS_FOR_THE_USER
 from inner_life.storage.search.tokens import tokenize
 
+_FEW = 5
 # "Callum is …" or "Callum's …". With "she" or "it" in that place, only the heading says who.
 _STARTS_WITH_A_NAME = r"(?!(?:He|She|It|This|That)\b)[A-Z]\w+(?: [A-Z]\w+)?(?:['’]s| is| was| has| had)\b"
 
@@ -68,6 +70,15 @@ class Matter:
         if len(self._terms) <= 2:
             return shared > 0 and shared == len(self._terms)
         return shared >= 2 and 3 * shared >= len(self._terms)
+
+    def held_among(self, alike: list[str]) -> set[str]:
+        """Return those of the texts, which a search found to be like it, that seem to speak of it.
+
+        One shared word is enough if few of them have it, as with "miscarriage", but not if it is the name of the dog.
+        """
+        shared = {text: frozenset(self._terms & _terms_of(text)) for text in alike}
+        counts = Counter(shared.values())
+        return {text for text in alike if counts[shared[text]] <= _FEW or self.is_held_by(text)}
 
     def _is_about(self, subject: set[str]) -> bool:
         """Return whether its words mean the same under another subject."""

@@ -22,7 +22,6 @@ from inner_life.storage.text import digest
 
 if TYPE_CHECKING:
     from inner_life.storage.memory.keeper import Keeper
-    from inner_life.storage.search.documents import Source
 
 
 class MemoryFile(NamedTuple):
@@ -52,11 +51,6 @@ class Memory:
 
     def signal(self) -> object:
         return self.files.signal()
-
-    def source(self) -> "Source":
-        from inner_life.storage.memory.source import MemorySource
-
-        return MemorySource(self.files, self._clock)
 
     def owned_files(self) -> OwnedFiles:
         return self._persona.owned_files_in(MEMORY.name, DAILY.name)

@@ -14,7 +14,7 @@ from inner_life.storage.log import log_failure
 from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.notes import Context, Note, key_of, read_block
 
-VERSION = 1
+VERSION = 2
 """Raise it when a change to the parser moves or redates any note."""
 _FOR_EVER = date.max.toordinal()
 

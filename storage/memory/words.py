@@ -7,6 +7,7 @@ _LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding
 
 EMPTY_HEADINGS: frozenset[str] = frozenset(_LISTS["empty_headings"])
 TIMES_OF_DAY: frozenset[str] = frozenset(_LISTS["times_of_day"])
+DREAMING_HEADINGS: frozenset[str] = frozenset(_LISTS["dreaming_headings"])
 JOINING_WORDS: frozenset[str] = frozenset(_LISTS["joining_words"])
 WORDS_FOR_THE_USER: tuple[str, ...] = tuple(_LISTS["words_for_the_user"])
 WORDS_FOR_NO_DATE: frozenset[str] = frozenset(_LISTS["words_for_no_date"])

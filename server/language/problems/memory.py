@@ -16,9 +16,9 @@ SENTENCES = {
     ),
     "not_a_ref": phrase('"{ref}" is not a ref. Find the note with recall, and pass its ref.'),
     "not_a_note": phrase(
-        'That ref is from "{source}", and only a note in memory can be replaced or forgotten. For an event, pass the '
-        "ref as eventId: life_react replaces a reaction, and world_remove_event takes the event out. inner_amend "
-        'corrects the diary. Only the user can erase from those, with `inner-life forget "WORDS"`.'
+        'That ref is from "{source}", but only a note can be replaced, and only a note or a message forgotten. For an '
+        "event, pass the ref as eventId: life_react replaces a reaction, and world_remove_event takes the event out. "
+        'inner_amend corrects the diary. Only the user can erase from those, with `inner-life forget "WORDS"`.'
     ),
     "note_changed": phrase("That note has changed or is gone. Nothing was changed: find it again with recall."),
     "note_already_replaced": phrase(
@@ -30,6 +30,7 @@ SENTENCES = {
     "bad_mark": phrase('{file}: the mark "{mark}" is ignored. Write a date as YYYY-MM-DD, and a yearly one as MM-DD.'),
     "not_a_due_date": phrase('due: "{text}" is not a date. Use YYYY-MM-DD or "tomorrow".'),
     "not_a_yearly_day": phrase('yearly: "{text}" is not a day of the year. Use MM-DD, or "lunar MM-DD".'),
+    "message_is_gone": phrase("That message is gone. Nothing was changed: find it again with recall."),
     "note_not_outdated": phrase("That note is current already. Nothing was changed."),
     "note_is_pinned": phrase("That note is pinned, so it can only be corrected or forgotten. Nothing was changed."),
     "too_many_cues": phrase("cues: over the limit of {most:,} characters in all. Nothing was stored: send fewer."),

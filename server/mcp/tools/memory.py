@@ -5,11 +5,13 @@ from inner_life.server.briefing.budget import cut_middle
 from inner_life.server.caller import Caller
 from inner_life.server.language import listed, phrase, run_on, tr, tr_count
 from inner_life.server.mcp.tools.tool import Tool, budget_of
-from inner_life.server.operations.notes import ForgottenNote, NoteRequest, RememberedNote, correct, forget, remember
-from inner_life.server.operations.similar import MOST_SIMILAR, SimilarText
+from inner_life.server.operations.notes import ForgottenText, NoteRequest, RememberedNote, correct, forget, remember
+from inner_life.server.operations.similar import MOST_SIMILAR
+from inner_life.storage.search.documents import Hit
 from inner_life.storage.text import one_line
 
 _LONGEST_SIMILAR = 300
+_MOST_TO_FORGET = 5
 
 
 def _remember(caller: Caller, given: models.Remember) -> models.Remembered:
@@ -34,9 +36,11 @@ def _remember(caller: Caller, given: models.Remember) -> models.Remembered:
     )
 
 
-def _similar_model(found: SimilarText) -> models.Similar:
+def _similar_model(found: Hit) -> models.Similar:
     return models.Similar(
-        ref=str(found.ref), text=one_line(found.text, _LONGEST_SIMILAR), under=one_line(found.labels, 60)
+        ref=str(found.ref),
+        text=one_line(found.text, _LONGEST_SIMILAR),
+        under=one_line(found.speaker or found.labels, 60),
     )
 
 
@@ -75,13 +79,15 @@ def _hint_after_remembering(remembered: RememberedNote, request: NoteRequest) ->
 def _forget(caller: Caller, given: models.Forget) -> models.Forgotten:
     forgotten = forget(caller, given.ref)
     return models.Forgotten(
-        text=cut_middle(forgotten.note.text, budget_of(caller) // 2, lambda _: tr("it is gone")),
-        similar=[_similar_model(note) for note in forgotten.notes],
+        text=cut_middle(forgotten.text, budget_of(caller) // 2, lambda _: tr("it is gone")),
+        similar=[
+            _similar_model(hit) for hit in (*forgotten.notes[:_MOST_TO_FORGET], *forgotten.messages[:_MOST_TO_FORGET])
+        ],
         hint=_hint_after_forgetting(forgotten),
     )
 
 
-def _hint_after_forgetting(forgotten: ForgottenNote) -> str:
+def _hint_after_forgetting(forgotten: ForgottenText) -> str:
     hints = []
     if forgotten.repeats:
         hints.append(
@@ -91,8 +97,8 @@ def _hint_after_forgetting(forgotten: ForgottenNote) -> str:
                 forgotten.repeats,
             )
         )
-    if forgotten.notes:
-        hints.append(tr("If a similar note says the same, forget it too."))
+    if forgotten.notes or forgotten.messages:
+        hints.append(tr("If a similar note or message says the same, forget it too."))
     if forgotten.items_left:
         hints.append(tr("The items that stood under it are still there. If they are part of it, forget them too."))
     if forgotten.reflections:
@@ -112,11 +118,11 @@ def _hint_after_forgetting(forgotten: ForgottenNote) -> str:
     if forgotten.diary_entries:
         days = listed(dict.fromkeys(entry.ref.unit for entry in forgotten.diary_entries))
         hints.append(tr("Your diary may hold it too ({days}), and you can't erase that. Tell the user so.", days=days))
-    if forgotten.messages:
+    if len(forgotten.messages) > _MOST_TO_FORGET:
         hints.append(
             tr(
-                "Past messages may hold it too ({refs}). They are still stored, but will no longer come to mind.",
-                refs=listed(str(message.ref) for message in forgotten.messages[:MOST_SIMILAR]),
+                "{count} messages seem to hold it. They are still stored, but will no longer come to mind.",
+                count=len(forgotten.messages),
             )
         )
     hints.append(
@@ -141,7 +147,9 @@ TOOLS = (
     ),
     Tool(
         name="persona_forget",
-        description=phrase("Erase one note for good, when the user asks you to forget it. Find its ref with recall."),
+        description=phrase(
+            "Erase a note or a message for good, when the user asks you to forget it. Find its ref with recall."
+        ),
         arguments=models.Forget,
         result=models.Forgotten,
         handle=_forget,

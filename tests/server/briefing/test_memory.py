@@ -117,7 +117,7 @@ def test_pins_always_arrive_and_doctor_says_when_they_cannot(wren):
     assert wren.say().count("(pinned)") == 55
     assert "pinned" not in wren.run("doctor").stdout
     wren.put("openclaw/MEMORY.md", "".join(pins))
-    assert "the pinned notes alone don't fit in the hook" in wren.run("doctor").stdout
+    assert "pinned notes go on in the next turns" in wren.run("doctor").stdout
 
 
 @pytest.mark.parametrize("budget", [1500, 2500, 4000])

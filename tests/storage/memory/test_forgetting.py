@@ -119,3 +119,56 @@ def test_what_the_user_tells_again_is_known_again(home):
     forget(client)
     client.call("persona_remember", text=told)
     assert told in client.text("wake_up")
+
+
+def test_a_name_that_the_note_shares_with_many_messages_silences_none_of_them(home):
+    walks = [f"Bruno chased a gull on walk {number}." for number in range(8)]
+    home.put(CHAT, chat(*walks, "The tumour is back.", *(f"Nothing much, number {number}." for number in range(900))))
+    assert [each["text"] for each in forget(home.open(), "Bruno has a tumour")["similar"]] == ["The tumour is back."]
+    assert "chased a gull" in home.say("Bruno is chasing a gull")
+
+
+def test_a_message_can_be_forgotten_and_names_what_else_holds_it(home):
+    path = home.put(CHAT, chat("My brother Callum went into rehab.", "Gulls.", "Callum likes the rehab's garden."))
+    client = home.open()
+    client.call("reflect_write", period="2026-09", text="Her brother Callum began rehab.")
+    ref = client.call("recall", query="brother went")["hits"][0]["ref"]
+    home.put("openclaw/memory/learnt/family.md", f"## family\n- A sibling is in treatment (from {ref})")
+    home.put("openclaw/memory/2026-10-14.md", "- Fog.")
+    assert "sibling" in home.say(session_id="before")
+
+    receipt = home.open().call("persona_forget", ref=ref)
+    assert receipt["text"] == "My brother Callum went into rehab."
+    assert {"A sibling is in treatment", "Callum likes the rehab's garden."} <= {
+        it["text"] for it in receipt["similar"]
+    }
+    assert (home.traces("went into rehab"), "Gulls." in path.read_text("utf-8")) == ([], True)
+    briefing = home.say("Is your sibling Callum in rehab or treatment?")
+    assert ("Callum" in briefing, "sibling" in briefing) == (False, False)
+    assert "is gone" in client.refused("persona_forget", ref=ref)
+
+
+def test_the_message_that_a_note_came_from_is_withheld_though_it_shares_no_word(home):
+    home.put(CHAT, chat("Callum went into rehab.", "Gulls."))
+    client = home.open()
+    message = client.call("recall", query="rehab")["hits"][0]["ref"]
+    assert forget(client, f"A sibling is unwell (from {message})")["similar"][0]["ref"] == message
+    assert "Callum" not in home.say("Any news of Callum's rehab?")
+
+
+def test_a_reaction_that_holds_it_is_not_offered_for_a_reflection(home):
+    home.happen("soup", 24 * 20, react={"thought": "Poor Callum, in rehab.", "feeling": "warm"})
+    client = home.open()
+    forget(client)
+    assert client.call("reflect_brief", period="2026-09")["events"][0]["react"] == {"feeling": "warm"}
+
+
+def test_the_request_to_forget_is_not_kept(home):
+    home.put("openclaw/SOUL.md", "SOUL")
+    home.put("inner-life.toml", "keep_conversations = true\n")
+    client = home.open()
+    ref = client.call("persona_remember", text=SECRET)["ref"]
+    home.say("Please forget that Callum is in rehab.")
+    assert any("conversations" in path.parts for path in home.traces("Please forget"))
+    client.call("persona_forget", ref=ref)
+    assert home.traces("rehab") == []

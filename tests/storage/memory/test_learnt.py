@@ -104,7 +104,7 @@ def test_current_notes_come_from_every_file_of_them_newest_first(home, memory):
         "MEMORY.md": "- undated\n- march (noted 2026-03-01, pinned)",
         "memory/health.md": "\ufeff# Health\r\n**Medicines** (pinned)\r\n- may (noted 2026-05-01)\r\n",
         "memory/2016/04/01.md": "old (pinned)",
-        "memory/2026-10-14.md": "- morning\n- noon",
+        "memory/2026-10-14.md": "- morning\n- noon\n## Light Sleep\n<!-- openclaw:dreaming:light -->\n- status: staged",
         "memory/trip-2031-05-01.md": "- plan (noted 2026-06-01)",
         "memory/2026-10-15.md": "- future (pinned)",
         "memory/reflections/2026-09.md": "summary (pinned)",
