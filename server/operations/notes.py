@@ -19,7 +19,8 @@ from inner_life.server.operations.similar import (
 )
 from inner_life.server.operations.traces import clear_traces
 from inner_life.storage.chats.editing import edit_message
-from inner_life.storage.chats.format import Message
+from inner_life.storage.chats.format import Message, parse
+from inner_life.storage.chats.source import message_ref
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.memory import forgetting, undoing
 from inner_life.storage.memory.current import FiledNote
@@ -30,6 +31,7 @@ from inner_life.storage.memory.new_note import NewNote
 from inner_life.storage.memory.notes import Note
 from inner_life.storage.memory.periods import Period
 from inner_life.storage.problems import Problem, Refusal
+from inner_life.storage.relationship.erasing import erase_matter
 from inner_life.storage.search.documents import Hit, Ref
 from inner_life.storage.text import BLANK
 
@@ -148,6 +150,7 @@ def forget(caller: Caller, ref: str) -> ForgottenText:
     alike = matter.held_among([hit.text for hit in similar_in(caller, "memory", matter.text, _MOST_NOTES)])
 
     # The text itself goes last. If anything before that fails, the same call can be made again.
+    _erase_from_relationship(caller, matter, message or _find_origin(caller, matter))
     if message:
         forgotten = forgetting.withhold_matter(files, today, matter, held_in=held_in, alike=alike)
         edit_message(character.persona.boundary, message.path, message.message, BLANK)
@@ -178,6 +181,24 @@ def _find_message(caller: Caller, written_ref: str) -> _StoredMessage | None:
     if not found or not _read(caller, written_ref):  # Only the index knows whether it is still hidden in the future.
         raise Refusal(Problem("message_is_gone"), kind="not_found")
     return _StoredMessage(*found)
+
+
+def _find_origin(caller: Caller, matter: Matter) -> _StoredMessage | None:
+    """Return the message that a note came from, if it is still there."""
+    ref = Ref.parse(matter.note.marks.source)
+    found = caller.character.chat_source().find(ref) if ref else None
+    return _StoredMessage(*found) if found else None
+
+
+def _erase_from_relationship(caller: Caller, matter: Matter, said_in: _StoredMessage | None) -> None:
+    """Erase the matter from `us` and the gists. The gist of the talk in which it was said goes, whatever its words."""
+    character = caller.character
+    same_talk = []
+    if said_in:
+        messages = parse(character.persona.reader.text(said_in.path, []))
+        same_talk = [str(message_ref(said_in.path, each)) for each in messages if each.chat == said_in.message.chat]
+    notes = (filed.note.text for filed in character.memory.current_notes().newest_first())
+    erase_matter(character.persona, matter.test_for_retellings(notes), same_talk)
 
 
 def _messages_that_hold(caller: Caller, matter: Matter, but: str) -> list[Hit]:

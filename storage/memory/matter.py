@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable
 
 from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.files import is_daily
@@ -9,6 +10,7 @@ from inner_life.storage.memory.marks import Marks
 from inner_life.storage.memory.notes import Note, key_of
 from inner_life.storage.memory.subjects import dates_agree, subject_of, unnamed_in, words_of
 from inner_life.storage.memory.words import WORDS_FOR_THE_USER
+from inner_life.storage.search.remarks import read_remark
 from inner_life.storage.search.tokens import tokenize
 
 _FEW = 5
@@ -79,6 +81,13 @@ class Matter:
         shared = {text: frozenset(self._terms & _terms_of(text)) for text in alike}
         counts = Counter(shared.values())
         return {text for text in alike if counts[shared[text]] <= _FEW or self.is_held_by(text)}
+
+    def test_for_retellings(self, notes: Iterable[str]) -> Callable[[str], bool]:
+        """Return a test like `is_held_by` for a model's retelling, where one word that no other note has is enough."""
+        known = {term for text in notes if not self.is_held_by(text) for term in _terms_of(text)}
+        subjects = read_remark(self.note.text).specific
+        distinctive = {term for forms in subjects if known.isdisjoint(forms) for term in forms}
+        return lambda text: self.is_held_by(text) or not distinctive.isdisjoint(_terms_of(text))
 
     def _is_about(self, subject: set[str]) -> bool:
         """Return whether its words mean the same under another subject."""

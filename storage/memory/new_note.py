@@ -67,7 +67,7 @@ def text_and_marks(new: NewNote, old: Note | None, today: date) -> tuple[str, Ma
         due=typed.due,
         yearly=typed.yearly,
         cues=cues,
-        source=new.source,
+        source=new.source or typed.source,
     )
     return _with_old_marks(text, marks, new, old) if old else (text, marks)
 

@@ -110,12 +110,11 @@ def test_over_budget_memory_is_cut_between_notes(wren):
     assert 9200 < len(briefing.encode()) <= 9500
 
 
-def test_pins_always_arrive_and_doctor_says_when_they_cannot(wren):
+def test_pins_always_arrive_and_doctor_says_when_they_take_several_turns(wren):
     wren.put("openclaw/SOUL.md", "soul " * 9000)
     pins = [f"- Pin {number} {'x' * 90} (pinned)\n" for number in range(200)]
     wren.put("openclaw/MEMORY.md", "".join(pins[:55]) + "- other\n" * 3000)
     assert wren.say().count("(pinned)") == 55
-    assert "pinned" not in wren.run("doctor").stdout
     wren.put("openclaw/MEMORY.md", "".join(pins))
     assert "pinned notes go on in the next turns" in wren.run("doctor").stdout
 

@@ -84,9 +84,11 @@ def test_its_messages_do_not_come_to_mind_even_in_a_restored_backup(home, tmp_pa
     forget(client, note)
     assert quoted not in home.say(remark, session_id="after")
     assert "kayaked" in home.say("Shall we kayak round Skomer?", session_id="after")
-    assert [path.name for path in home.traces(note[3:6]) if home.workspace in path.parents] == ["2026-09.md"]
+    assert [
+        path.name for path in home.traces("rehab" if note.isascii() else "戒毒所") if home.workspace in path.parents
+    ] == ["2026-09.md"]
 
-    home.run("backup", "-o", backup := tmp_path / "backup.zip")
+    home.run("backup", backup := tmp_path / "backup.zip")
     shutil.rmtree(home.diary)
     home.workspace, old = tmp_path / "moved", str(home.workspace)
     home.flags = [str(home.workspace) if flag == old else flag for flag in home.flags]
@@ -172,3 +174,17 @@ def test_the_request_to_forget_is_not_kept(home):
     assert any("conversations" in path.parts for path in home.traces("Please forget"))
     client.call("persona_forget", ref=ref)
     assert home.traces("rehab") == []
+
+
+def test_it_goes_from_us_and_from_the_gist_of_its_talk(home):
+    home.put(CHAT, chat("I had a miscarriage.", "Goodnight."))
+    client = home.open()
+    said, last = (client.call("recall", query=word)["hits"][0]["ref"] for word in ("miscarriage", "goodnight"))
+    us = home.put("openclaw/memory/between-us.md", "Be gentle since the miscarriage.\nWe joke about gulls.\n")
+    gists = home.put(
+        "openclaw/memory/gists/2026-09.md",
+        f"- A sad talk about a loss. (noted 2026-09-02, from {last})\n- Gulls. (noted 2026-09-09, from chat:a:b)\n",
+    )
+    forget(client, f"Dana had a miscarriage last spring (from {said})")
+    assert us.read_bytes() == b"We joke about gulls.\n"
+    assert ("loss" in gists.read_text("utf-8"), "Gulls" in gists.read_text("utf-8")) == (False, True)
