@@ -147,6 +147,7 @@ class Hit(Record):
     at: str
     kind: str
     snippet: str
+    amended: list[str] = Field([])  # The later correction of its day that is most like it.
 
 
 class Hits(Record):

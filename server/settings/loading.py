@@ -75,10 +75,6 @@ class Settings(NamedTuple):
         return self.sources["workspace"] != DEFAULT
 
     @property
-    def shared(self) -> bool:
-        return self.audience != "main"
-
-    @property
     def persona_folder(self) -> Path:
         """The persona's folder, in whatever letter case it has on disk."""
         folder = Path(os.path.normpath(self.workspace / self.persona_subdir))

@@ -10,6 +10,7 @@ from inner_life.storage.diary.diary import Diary
 from inner_life.storage.diary.format import render_day
 from inner_life.storage.diary.layout import INDEX_NAME, OWNER_NAME, SALT_NAME
 from inner_life.storage.files.durable import LOCK_NAME, locked
+from inner_life.storage.files.rewriting import remove_if_unchanged
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Refusal
 from inner_life.storage.search.erasing import discard_caches
@@ -48,8 +49,9 @@ def move_days(source: Diary, target: Diary) -> None:
     with locked(source.root):
         for day, paths in source.day_files().items():
             for path in map(Path, paths):
-                target.add_file(day, path.read_bytes())
-                path.unlink()
+                data = path.read_bytes()
+                target.add_file(day, data)
+                remove_if_unchanged(path, data, name=path.name)
         if problems := source.unlisted():
             raise Refusal(problems[0], kind="broken")
         target.rebuild_plugin_index()

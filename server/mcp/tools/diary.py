@@ -13,6 +13,7 @@ from inner_life.server.language.dates import iso
 from inner_life.server.language.problems import first_sentences
 from inner_life.server.mcp.tools.tool import Tool, size_of
 from inner_life.server.operations import diary
+from inner_life.server.operations.recall import amendments
 from inner_life.server.paging import Cursor, Portion, largest_portion
 from inner_life.storage.diary.days import Page
 from inner_life.storage.diary.format import render_entry, render_title, summary
@@ -21,12 +22,13 @@ from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search.documents import Scope
 from inner_life.storage.search.engine import Found
 from inner_life.storage.search.query import Query
-from inner_life.storage.text import byte_size, encodable, first_bytes
+from inner_life.storage.text import byte_size, encodable, first_bytes, one_line
 
 R = TypeVar("R", bound=Record)
 
 _EXPORT_BYTES = 256 * 1024
 _SMALLEST_BUDGET_WITH_HINTS = 400
+_LONGEST_AMENDMENT = 200
 
 
 class _ExportedEntry(NamedTuple):
@@ -122,17 +124,23 @@ def _find(caller: Caller, given: models.Find) -> models.Place:
 def _search(caller: Caller, given: models.Search) -> models.Hits:
     clock, budget = caller.character.clock, caller.character.settings.budget
     scope = Scope(*clock.parse_range(given.first, given.last), kind=given.kind)
-    query = Query(given.query, clock.waking_day(), given.also)
+    query = Query.at(clock, given.query, given.also)
     found = diary.search_diary(caller, query, scope, given.limit)
     problems = _problems(caller, caller.character.diary.problems(), found=bool(found.hits))
+    corrections = amendments(caller, found.hits)
+
+    def shortened(text: str) -> str:
+        """Leave most of a budget for the snippets."""
+        return first_bytes(text, budget // 8) if budget else text
 
     def result(portion: Portion) -> models.Hits:
         hits = []
         for number, snippet in portion.texts.items():
             hit = found.hits[number]
-            hits.append(models.Hit(date=iso(hit.day), at=hit.at, kind=hit.kind, snippet=snippet))
+            amended = [shortened(one_line(text, _LONGEST_AMENDMENT)) for text in corrections.get(hit.ref, [])[:1]]
+            hits.append(models.Hit(date=iso(hit.day), at=hit.at, kind=hit.kind, snippet=snippet, amended=amended))
         return models.Hits(
-            query=first_bytes(given.query, budget // 8) if budget else given.query,  # Leaves room for the hits.
+            query=shortened(given.query),
             count=len(hits),
             next=str(portion.next or ""),
             hits=hits,

@@ -198,6 +198,14 @@ def test_amending_needs_a_written_day(home):
     assert client.texts("2026-10-01") == ["first", "〔correction〕\n\nsecond"]
 
 
+def test_a_hit_shows_its_later_correction(home):
+    client = home.open()
+    client.call("inner_write", text="Ferro stole the lantern.")
+    client.call("inner_amend", text="He only borrowed it.")
+    (hit,) = client.call("inner_search", query="stole")["hits"]
+    assert hit["amended"] == ["〔correction〕 He only borrowed it."]
+
+
 def test_recent_and_the_streak(home):
     for day in (7, 8, 12, 13):
         home.put_entries(f"2026-10-{day:02}", f"day {day}", "x" * 61)
