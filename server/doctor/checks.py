@@ -9,6 +9,7 @@ from inner_life.server.default_diary import notices_for_owner
 from inner_life.server.doctor.connections import check_connections
 from inner_life.server.doctor.finding import Finding, as_problems
 from inner_life.server.doctor.folders import unwritable_folders
+from inner_life.server.doctor.jobs import job_findings
 from inner_life.server.doctor.lore import lore_facts
 from inner_life.server.doctor.persona import check_persona
 from inner_life.server.doctor.syncing import left_by_syncing
@@ -120,6 +121,7 @@ CHECKS = (
     Check(phrase("Life"), _life, toolset="life"),
     Check(phrase("Diary"), _diary, toolset="diary", needs="see diary"),
     Check(phrase("Conversations"), _conversations, needs="see memory"),
+    Check(phrase("Jobs"), job_findings, needs="see memory"),
     Check(phrase("Hosts"), check_connections),
     Check(phrase("Folders"), _folders),
     Check(phrase("Log"), _log),
