@@ -16,7 +16,12 @@ _DSH_TOOLS = (
     "bash pwsh jobs fs fs-search str-replace-editor skill subagent subagent-fork subagent-control "
     "subagent-list-agents workflow ralph goal todo web"
 ).split()
-_QWEN_TOOLS_OFF = "todo_write,agent,skill,enter_worktree,exit_worktree,record_artifact,send_message"
+_QWEN_TOOLS = (
+    "agent skill read_file write_file edit notebook_edit glob grep_search list_directory run_shell_command monitor "
+    "web_fetch web_search todo_write get_goal update_goal tool_call tool_search list_agents send_message "
+    "enter_worktree exit_worktree record_artifact cron_create cron_delete cron_list loop_wakeup task_stop "
+    "report_findings read_mcp_resource zoom_image save_memory"
+).split()
 # An allowed server that doesn't exist, so that none of the owner's is started.
 _NO_SERVERS = ["--allowed-mcp-server-names", "inner-life-allows-none"]
 
@@ -117,8 +122,9 @@ def _opencode(request: Request) -> Launch:
 
 
 def _qwen(request: Request) -> Launch:
-    arguments = ["--approval-mode", "default", "--core-tools", "todo_write", "--exclude-tools", _QWEN_TOOLS_OFF]
-    arguments += [*_NO_SERVERS, "--extensions", "none", "--max-tool-calls", "0", "--chat-recording=false"]
+    """Safe mode starts no server, and stops Qwen from copying the prompt into a memory of its own."""
+    arguments = ["--safe-mode", "--approval-mode", "default", "--exclude-tools", ",".join(_QWEN_TOOLS)]
+    arguments += ["--max-tool-calls", "0", "--chat-recording=false"]  # For any tool that a later version adds.
     arguments += ["--system-prompt", _ROLE, "--output-format", "text"]
     return Launch(arguments, stdin=request.prompt)
 
