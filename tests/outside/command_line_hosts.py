@@ -24,17 +24,19 @@ class CommandLineHost:
         """Each request of one turn, as text."""
         before = len(self.model.requests)
         self.model.calls += calls
-        done = subprocess.run(
+        with subprocess.Popen(
             [PROGRAMS / self.program, *self.words(text, resume), *flags],
             env=self.environment,
             cwd=cwd or self.character.workspace,
-            capture_output=True,
-            input=b"",
-            timeout=240,
-            check=False,
-        )
-        self.output = (done.stdout + done.stderr).decode()
-        assert bool(done.returncode) == fails, self.output
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as self.process:
+            try:
+                self.output = self.process.communicate(timeout=240)[0].decode()
+            finally:
+                self.process.kill()
+        assert bool(self.process.returncode) == fails, self.output
         return [json.dumps(request, ensure_ascii=False) for request in self.model.requests[before:]]
 
 

@@ -36,10 +36,8 @@ def model(exits):
 
 
 @pytest.fixture
-def wren(home, monkeypatch):
+def wren(home):
     """A character that is all in its folder, as `init` makes one."""
-    for name in ("CLAUDE_CONFIG_DIR", "QWEN_HOME", "KIMI_CODE_HOME"):
-        monkeypatch.delenv(name, raising=False)
     home.use_real_time()
     home.put("inner-life.toml", f'dir = ".diary"\ntimezone = "Asia/Shanghai"\ntoolsets = "{EVERY_TOOLSET}"\n')
     home.put("openclaw/SOUL.md", "SOUL-OF-WREN, who writes {{braces}} and 灯笼.")

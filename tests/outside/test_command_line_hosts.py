@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import pytest
 from command_line_hosts import HOSTS, ClaudeCode, Codex, Gemini, Kimi, OpenClaw, OpenCode, Qwen
@@ -190,6 +191,23 @@ def test_an_unmarked_subagent_is_refused_all_that_is_private(kind, spawn, fields
     assert child[-1].count(REFUSED) == len(private)
     assert [mark in child[-1] for mark in ("SOUL-OF-WREN", "PRIVATE-MEMORY", "wroteToday")] == [True, False, False]
     assert "wroteToday" in requests[-1]  # The main agent's own call, once the sub-agent has ended.
+
+
+@pytest.mark.parametrize("in_background", [False, True])
+def test_kimi_has_its_diary_again_after_it_was_killed_beside_a_subagent(start, model, in_background):
+    kimi = start(Kimi)
+
+    def kill_at_the_errand(request):
+        if "my first words" not in json.dumps(request):
+            time.sleep(2)  # For Kimi to write its log.
+            kimi.process.kill()
+        return "ok"
+
+    model.reply = kill_at_the_errand
+    errand = {"description": "errand", "prompt": "THE-ERRAND", "run_in_background": in_background}
+    kimi.say("my first words", ("Agent", errand), fails=True)
+    model.reply = "ok"
+    assert "wroteToday" in kimi.say("again", kimi.call("inner_stats"), resume=True)[-1]
 
 
 @pytest.mark.parametrize("kind", [Codex, Gemini, Qwen, Kimi, OpenCode])

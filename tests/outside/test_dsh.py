@@ -5,7 +5,6 @@ import socket
 import subprocess
 import time
 import urllib.request
-from contextlib import suppress
 
 import psutil
 import pytest
@@ -55,9 +54,12 @@ class Dsh:
         for _ in range(300):
             time.sleep(0.3)
             assert self.process.poll() is None, self.log.read_text("utf-8")
-            with suppress(OSError):
-                if not any(session["running"] for session in self.rpc("session.list")["items"]):
-                    return
+            try:
+                sessions = self.rpc("session.list")["items"]
+            except OSError:  # It isn't listening yet.
+                continue
+            if not any(session["running"] for session in sessions):
+                return
         pytest.fail(self.log.read_text("utf-8"))
 
     def start(self, folder, **options):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from inner_life.server.hooks.dialect import Agent, Dialect
 from inner_life.server.hooks.payload import HookEvent, Payload
-from inner_life.server.hooks.transcripts import parse_record
+from inner_life.server.hooks.transcripts import Record, parse_record
 
-_STARTS = ("subagent.spawned", "subagent.started")
+_MARKS = (b'"subagent.', b'"task.', b'"turn.prompt"')
 _ENDS = ("subagent.completed", "subagent.failed", "subagent.cancelled")
 
 
@@ -27,15 +27,38 @@ class Kimi(Dialect):
 
 
 def _has_running_subagent(log: bytes) -> bool:
-    running = set()
+    """Replay one agent's log. If Kimi was killed, a sub-agent's own end is missing, and later records imply it."""
+    running: dict[str, Record] = {}  # The record that started each, by the sub-agent's id.
     for line in log.splitlines():
-        if b'"subagent.' not in line:
+        if not any(mark in line for mark in _MARKS):
             continue
         record = parse_record(line)
-        if not record:  # It may be a start that is half written.
-            return True
-        if record.get("type") in _STARTS:
-            running.add(record.get("subagentId"))
-        elif record.get("type") in _ENDS:
-            running.discard(record.get("subagentId"))
+        if not record:
+            if b'"subagent.' in line and log.rstrip().endswith(line):  # A start may be half written.
+                return True
+            continue
+        kind = record.get("type")
+        if kind == "subagent.spawned":
+            running[record["subagentId"]] = record
+        elif kind == "subagent.started":
+            running.setdefault(record["subagentId"], record)
+        elif kind in _ENDS:
+            running.pop(record["subagentId"], None)
+        elif kind == "task.started":  # The user can send a sub-agent to the background.
+            for name in _subagents_of_task(record, running):
+                running[name]["runInBackground"] = True
+        elif kind == "task.terminated":
+            for name in _subagents_of_task(record, running):
+                del running[name]
+        elif kind == "turn.prompt":  # One in the foreground can't outlive its turn.
+            running = {name: start for name, start in running.items() if start.get("runInBackground") is not False}
     return bool(running)
+
+
+def _subagents_of_task(task: Record, running: dict[str, Record]) -> list[str]:
+    info = task.get("info", {})
+    return [
+        name
+        for name, start in running.items()
+        if name == info.get("agentId") or ("taskId" in start and start["taskId"] == info.get("taskId"))
+    ]

@@ -1,12 +1,6 @@
 import pytest
 
 
-@pytest.fixture(autouse=True)
-def no_real_host_folders(monkeypatch):
-    for name in ("CLAUDE_CONFIG_DIR", "QWEN_HOME", "KIMI_CODE_HOME"):
-        monkeypatch.delenv(name, raising=False)
-
-
 @pytest.fixture
 def wren(home):
     home.happen("seal")

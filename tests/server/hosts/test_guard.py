@@ -117,6 +117,20 @@ def test_kimi(wren, ask, scratch_user):
     assert refusal("spawned grandchild", agent="a")
 
 
+def test_a_subagent_that_died_with_kimi_does_not_shut_out_the_main_agent(wren, ask, scratch_user):
+    def refusal(*records):
+        wren.put(scratch_user / ".kimi-code/sessions/wd/s/agents/main/wire.jsonl", lines(*records))
+        return ask("kimi", call("mcp__inner-life__inner_read"))
+
+    spawned = {"type": "subagent.spawned", "subagentId": "a", "taskId": "t", "runInBackground": False}
+    detached, lost = ({"type": kind, "info": {"taskId": "t"}} for kind in ("task.started", "task.terminated"))
+    prompt = {"type": "turn.prompt"}
+    assert not refusal(spawned, prompt)
+    assert refusal(spawned | {"runInBackground": True}, prompt)
+    assert refusal(spawned, detached, prompt)
+    assert not refusal(spawned, detached, lost, prompt)
+
+
 def test_cursor(wren):
     def permission(conversation, event="preToolUse", tool="MCP:inner_read", folders=("/",)):
         payload = call(tool, hook_event_name=event, conversation_id=conversation, workspace_roots=folders)
