@@ -75,7 +75,8 @@ class Months:
         return briefing, take_turn(caller, Turn(conversation, HOOK_BUDGET, message))
 
     def share_there(self, kind: str) -> float:
-        return sum(fact.sign in "".join(self.told(getattr(fact, kind))) for fact in self.facts) / len(self.facts)
+        there = [fact.sign.lower() in "".join(self.told(getattr(fact, kind))).lower() for fact in self.facts]
+        return sum(there) / len(there)
 
     def share_of_small_talk_with_news(self) -> float:
         return sum(bool(self.told(message)[1]) for message in self.talk["small_talk"]) / len(self.talk["small_talk"])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.default_diary import notices_for_owner, settle_diary
 from inner_life.server.keeping import note_as_owners
@@ -31,6 +32,12 @@ def command_settings(arguments: Namespace, *, must_exist: bool = True) -> Settin
         if settings.named:
             note_as_owners(settings)
     return as_started_in(settings, Path.cwd()) if settings.guest_in_repositories else settings
+
+
+def command_caller(arguments: Namespace) -> Caller:
+    """Open the character for a command. Whoever runs one is the owner, unless the settings name a narrower audience."""
+    settings = command_settings(arguments)
+    return Caller(Character(settings), "owner" if settings.audience == "main" else settings.audience)
 
 
 def padded(text: str, width: int) -> str:
