@@ -47,8 +47,12 @@ _MARKDOWN = "text/markdown"
 class InnerLife(MCPServer[Any]):
     """The server. It overrides the SDK's handlers, whose decorators drop unknown arguments and publish `anyOf`."""
 
-    def __init__(self, settings: Settings, *, hooked: bool = False, clock: Clock | None = None) -> None:
-        self._current = CurrentCharacter(settings, clock)
+    def __init__(
+        self, character: Settings | CurrentCharacter, *, hooked: bool = False, clock: Clock | None = None
+    ) -> None:
+        """`character` is the settings to open one from, with `clock`, or one that the HTTP app has open already."""
+        self._current = character if isinstance(character, CurrentCharacter) else CurrentCharacter(character, clock)
+        settings = self._current.get().settings
         self._audience = settings.audience
         self._listed = self._offered(self._current.get())
         """The tools that the host knows of."""

@@ -1,5 +1,8 @@
 """Keeps a running server's character in step with the settings file, so that it agrees with the hook."""
 
+import threading
+from collections.abc import Callable
+
 from inner_life.server.character import Character
 from inner_life.server.default_diary import settle_diary
 from inner_life.server.language import speak, tr
@@ -14,7 +17,12 @@ from inner_life.storage.problems import Refusal
 class CurrentCharacter:
     """The character as its settings file, and the records of whose diary is whose, now have it."""
 
-    def __init__(self, settings: Settings, clock: Clock | None) -> None:
+    def __init__(
+        self, settings: Settings, clock: Clock | None, *, settle: Callable[[Settings], Settings] = settle_diary
+    ) -> None:
+        """`settle` returns the settings with the diary that the character now has."""
+        self._settle = settle
+        self._lock = threading.Lock()
         self._character = Character(settings, clock)
         self._surroundings = _surroundings(settings)
         self._stamp: object = "not yet seen"
@@ -23,6 +31,10 @@ class CurrentCharacter:
 
     def get(self) -> Character:
         """Return the character, opened afresh if need be, and speak its language for the rest of the request."""
+        with self._lock:
+            return self._brought_up_to_date()
+
+    def _brought_up_to_date(self) -> Character:
         old = settings = self._character.settings
         speak(settings.language)
         stamp = stamp_of(any_case(settings.workspace, FILE_NAME))
@@ -30,7 +42,7 @@ class CurrentCharacter:
             self._stamp = stamp
             settings = self._read_again(settings)
             speak(settings.language)
-        settings = settle_diary(settings)
+        settings = self._settle(settings)
         surroundings = _surroundings(settings)
         if settings != old or surroundings != self._surroundings:
             self._surroundings = surroundings

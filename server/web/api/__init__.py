@@ -1,0 +1,1 @@
+"""The API for chat apps. `docs/api.md` is its manual."""
