@@ -143,7 +143,6 @@ def test_piped_output_keeps_chinese_under_a_western_code_page(home):
         (".life 2/WORLD.md", ".life 2 is a copy of .life"),
         ("inner-life 2.toml", "inner-life 2.toml is a copy of inner-life.toml"),
         ("../the diary/2026-10/.2026-10-09.md.icloud", "1 file is only in iCloud"),
-        ("openclaw/memory/marathon-2099-04-18.md", "can't be recalled until 2099-04-18"),
     ],
 )
 def test_doctor_names_what_lies_in_the_folder_unread(home, name, complaint):

@@ -55,8 +55,9 @@ def test_due_and_yearly_notes_come_up_on_their_days(mara):
 
 def test_pins_hold_when_memory_outgrows_the_budget(mara):
     memory = (mara.workspace / "openclaw/MEMORY.md").read_text("utf-8")
-    before, after = ("".join(f"- Filler {side} {number}.\n" for number in range(900)) for side in ("before", "after"))
-    mara.put("openclaw/MEMORY.md", f"{before}\n{memory}{after}")
+    newer = [f"- Filler {number}. (noted 2026-11-20)\n" for number in range(1800)]
+    mara.put("openclaw/MEMORY.md", "".join([*newer[:900], "\n", memory, *newer[900:]]))
+    mara.now = datetime(2026, 11, 21, 18, tzinfo=ZONE)
     briefing = mara.say()
     assert "walnuts" in briefing
     assert "Thyroxine" in briefing
