@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from inner_life.server.importing.chat import Chat, Said, chosen_branch, missing_field, moment_of
-from inner_life.server.importing.fields import Fields, list_in, object_in, text_in
+from inner_life.server.importing.fields import Fields, keyword_in, list_in, object_in, text_in
 from inner_life.storage.text import tidy
 
 # ChatGPT marks up its replies with private-use characters. A span holds its kind, and then its fields.
@@ -34,14 +34,14 @@ def read_chatgpt(fields: Fields) -> Chat:
 
 def _said_in(message: Fields) -> Said | None:
     """Return None for a message that the user never saw as part of the talk."""
-    role = text_in(object_in(message, "author"), "role").lower()
+    role = keyword_in(object_in(message, "author"), "role")
     if not role:
         raise missing_field("author.role")
     parts = map(_words_of_part, list_in(object_in(message, "content"), "parts"))
     marked_up = "\n\n".join(part for part in parts if part)
     text = tidy(_OTHER_MARKS.sub("", _SPAN.sub(_words_of_span, marked_up)))
     is_hidden = object_in(message, "metadata").get("is_visually_hidden_from_conversation")
-    is_for_a_tool = message.get("recipient") not in (None, "all")
+    is_for_a_tool = keyword_in(message, "recipient") not in ("", "all")
     if not text or role not in ("user", "assistant") or is_hidden or is_for_a_tool:
         return None
     return Said(
@@ -55,7 +55,7 @@ def _said_in(message: Fields) -> Said | None:
 
 def _words_of_part(part: Any) -> str:
     """Return what was typed, or spoken in a voice chat."""
-    if isinstance(part, dict) and part.get("content_type") == "audio_transcription":
+    if isinstance(part, dict) and keyword_in(part, "content_type") == "audio_transcription":
         return text_in(part, "text")
     return part if isinstance(part, str) else ""
 

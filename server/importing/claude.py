@@ -3,7 +3,7 @@
 import re
 
 from inner_life.server.importing.chat import Chat, Said, chosen_branch, missing_field, moment_of
-from inner_life.server.importing.fields import Fields, list_in, objects_in, text_in
+from inner_life.server.importing.fields import Fields, keyword_in, list_in, objects_in, text_in
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
 
@@ -41,7 +41,7 @@ def _said_in(message: Fields) -> list[Said]:
     """Return the message's words, and each long paste as a message of its own."""
     if not message.keys() & {"text", "content"}:
         raise missing_field("text")
-    sender = text_in(message, "sender").lower()
+    sender = keyword_in(message, "sender")
     if sender not in ("human", "assistant"):
         raise Refusal(tr('"sender" should be "human" or "assistant".'))
     blocks = objects_in(message, "content")
@@ -62,5 +62,5 @@ def _said_in(message: Fields) -> list[Said]:
 
 
 def _text_of(blocks: list[Fields], *types: str) -> str:
-    texts = (text_in(block, "text") for block in blocks if block.get("type") in types)
+    texts = (text_in(block, "text") for block in blocks if keyword_in(block, "type") in types)
     return "\n\n".join(text for text in texts if text)

@@ -13,7 +13,7 @@ from inner_life.storage.text import digest
 
 # What people and browsers add to the name of a later edition: "Eldoria v2.1", "Eldoria (1)", "Eldoria final".
 _EDITION_MARK = re.compile(r"\d+|(?<![a-z])(?:v|ver|version|rev|edition|new|old|final|updated?|copy)(?![a-z])|[第新版]")
-_COMPARED_CHARACTERS = 500
+_COMPARED_PAIRS, _COMPARED_CHARACTERS = 50, 500
 _SIMILAR = 0.6
 
 
@@ -72,7 +72,7 @@ def compare(book: Book, offered: list[BookEntry], stored: list[StoredEntry]) -> 
         taken = {each.entry.id for each in predecessors.values()}
         changed = [each for each in offered if each.entry.id not in predecessors]
         pairs = _paired(changed, [each for each in earlier if each.entry.id not in taken])
-        is_recognised = bool(unchanged) or any(_resemble(new.entry, old.entry) for new, old in pairs)
+        is_recognised = bool(unchanged) or any(_resemble(new.entry, old.entry) for new, old in pairs[:_COMPARED_PAIRS])
         has_same_name = bool(book.name) and name == book.name
         has_like_name = _without_edition_marks(name) == _without_edition_marks(book.title)
         is_mostly_the_same = 2 * len(unchanged) > max(len(earlier), len(offered))

@@ -1,6 +1,7 @@
 """JSON as other apps write it, read as the types that we need, or refused by the field's name."""
 
 import json
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -62,6 +63,11 @@ def text_in(fields: Mapping[str, Any], *names: str) -> str:
     if isinstance(value, dict | list | bool):
         raise Refusal(tr('"{field}" should be text.', field=name))
     return "" if value is None else tidy(str(value))
+
+
+def keyword_in(fields: Mapping[str, Any], name: str) -> str:
+    """Return a field that holds one of a few fixed words, such as a role or a type, in plain lower case."""
+    return unicodedata.normalize("NFKC", str(fields.get(name) or "")).strip(" .\t\r\n").lower()
 
 
 def object_in(fields: Mapping[str, Any], name: str) -> Fields:

@@ -3,6 +3,7 @@
 Left on, such an entry would be a standing fact: a one-in-a-hundred ambush in every briefing.
 """
 
+import math
 import re
 from typing import Any
 
@@ -72,7 +73,8 @@ def _chance_of(settings: Fields, decorators: dict[str, str]) -> float:
     chances = [decorators.get("probability"), settings.get("activationPercent"), settings.get("risu_activationPercent")]
     if switch_in(settings, "useProbability", default=True):
         chances.append(settings.get("probability"))
-    return min(_number(chance, 100) for chance in chances)
+    # A chance that is given but is no number must not pass for a certainty.
+    return min((_number(chance, 0) for chance in chances if chance not in (None, "")), default=100)
 
 
 def _is_for(character_name: str, settings: Fields) -> bool:
@@ -124,6 +126,7 @@ def _rank_in_group(each: BookEntry) -> tuple[bool, float]:
 
 def _number(value: Any, default: float) -> float:
     try:
-        return float(str(value).removesuffix("%"))
+        number = float(str(value).removesuffix("%"))
     except ValueError:
         return default
+    return number if math.isfinite(number) else default

@@ -8,6 +8,7 @@ from inner_life.server.importing.decorators import decorators_in_force, split_de
 from inner_life.server.importing.fields import (
     Fields,
     first_given,
+    keyword_in,
     list_in,
     number_in,
     object_in,
@@ -122,7 +123,7 @@ def as_fields(entry: LoreEntry, other: Fields, number: int) -> Fields:
 
 
 def _is_risu(value: Fields) -> bool:
-    return value.get("type") == "risu" and isinstance(value.get("data"), list)
+    return keyword_in(value, "type") == "risu" and isinstance(value.get("data"), list)
 
 
 def _from_risu(fields: Any) -> Any:
@@ -139,7 +140,7 @@ def _from_risu(fields: Any) -> Any:
 def _read_entry(fields: Fields, listed_id: str) -> BookEntry:
     extensions = object_in(fields, "extensions")
     settings = fields | {name: value for name, value in extensions.items() if value is not None}
-    mode = fields.get("mode")  # RisuAI's.
+    mode = keyword_in(fields, "mode")  # RisuAI's.
     decorator_lines, text = split_decorators("" if mode == "folder" else text_in(fields, "content"))
     decorators = decorators_in_force(decorator_lines)
     is_forced = "activate" in decorators

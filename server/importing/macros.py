@@ -113,9 +113,10 @@ class Macros:
                 self._apply(stack.pop().branch(0).strip(), stack, undecided)
             else:
                 stack[-1].add(piece)
-        while len(stack) > 1:
+        while len(stack) > 1:  # What is never closed was no block or macro after all.
             unclosed = stack.pop()
-            stack[-1].add(self._chosen_branch(unclosed, undecided) if unclosed.truth else "{{" + unclosed.branch(0))
+            text = "".join(piece for branch in unclosed.branches for piece in branch)
+            stack[-1].add(text if unclosed.truth else "{{" + text)
         plain = stack[0].branch(0).replace(UNKNOWN_VALUE, "").replace(RANDOM_VALUE, "")
         return re.sub(r"\{(?=\{)", "{ ", plain)  # A host might take what is left for a macro of its own.
 

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from inner_life.server.importing.chat import Chat, Said, missing_field, moment_of, without_reasoning
-from inner_life.server.importing.fields import Fields, list_in, object_in, objects_in, switch_in, text_in
+from inner_life.server.importing.fields import Fields, keyword_in, list_in, object_in, objects_in, switch_in, text_in
 
 
 def is_risu_chat(value: Any) -> bool:
-    return isinstance(value, dict) and value.get("type") in ("risuChat", "risuAllChats")
+    return isinstance(value, dict) and keyword_in(value, "type") in ("risuchat", "risuallchats")
 
 
 def read_risu_chats(value: Fields, title: str) -> Iterator[Chat]:
-    chats = objects_in(value, "data") if value["type"] == "risuAllChats" else [object_in(value, "data")]
+    chats = objects_in(value, "data") if keyword_in(value, "type") == "risuallchats" else [object_in(value, "data")]
     for fields in chats:
         messages = list_in(fields, "message")
         said = [each for each in map(_said_in, messages) if each]
@@ -25,7 +25,7 @@ def _said_in(message: Any) -> Said | None:
     for name in ("role", "data"):
         if not isinstance(message, dict) or name not in message:
             raise missing_field(name)
-    role, text = text_in(message, "role").lower(), text_in(message, "data")
+    role, text = keyword_in(message, "role"), text_in(message, "data")
     if role == "char":
         text = without_reasoning(text)
     if not text or role not in ("user", "char") or switch_in(message, "isComment"):

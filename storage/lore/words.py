@@ -1,19 +1,23 @@
 """Where a word starts and ends, in scripts with spaces and without. Pure."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 
-# Thai, Lao, Tibetan, Burmese, Khmer, and then Chinese, Japanese and Korean: no space need stand beside a word.
-_UNSPACED = "\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u2e80-\ua4cf\uac00-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff"
-_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
-_LETTER = rf"[^\W_{_UNSPACED}]"
+# The scripts in which no space need stand beside a word.
+_UNSPACED = (
+    ("\u0e00", "\u109f"),  # Thai, Lao, Tibetan and Burmese.
+    ("\u1780", "\u17ff"),  # Khmer.
+    ("\u2e80", "\ua4cf"),  # Chinese and Japanese.
+    ("\uac00", "\ud7ff"),  # Korean, whose endings join the word before them.
+    ("\U00020000", "\U0003ffff"),  # Rare Chinese characters.
+)
+_LETTER = r"[^\W_" + "".join(f"{first}-{last}" for first, last in _UNSPACED) + "]"
 WORD_EDGE = rf"(?:(?<!{_LETTER})|(?!{_LETTER}))"
 """A pattern that matches anywhere but between two letters of one word."""
 
 
 def is_unspaced(character: str) -> bool:
-    return bool(_UNSPACED_CHARACTER.match(character))
+    return any(first <= character <= last for first, last in _UNSPACED)
 
 
 def has_whole_word(text: str, word: str) -> bool:

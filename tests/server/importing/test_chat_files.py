@@ -220,7 +220,7 @@ def test_claude_gives_pastes_and_voice_notes_and_no_thoughts(home, bring):
     messages = [
         claude("a", "0", "human", "Read this", attachments=[{"extracted_content": "A long letter"}]),
         claude("b", "a", "assistant", "Hmm\nThis block is not supported on your current device yet.", content=working),
-        claude("c", "b", "human", "", content=[{"type": "voice_note", "text": "Said aloud"}]),
+        claude("c", "b", "human", "", content=[{"type": "Voice_Note ", "text": "Said aloud"}]),
         claude("d", "c", "human", "", attachments=[{"extracted_content": "Only a paste"}]),
     ]
     bring([{"chat_messages": messages}])

@@ -30,6 +30,7 @@ def test_what_holds_only_sometimes_is_switched_off_and_the_import_says_why(home,
         standing("True4", characterFilter={"isExclude": False, "names": ["default_Mara"], "tags": []}),
         standing("True5", characterFilter={"isExclude": True, "names": ["Ivo"], "tags": []}),
         standing("True6{{#when::{{getvar::x}}::is::1}} False1{{:else}} False2{{/when}}"),
+        standing("{{if she likes}} True8"),
         standing("{{#if 1}}True7{{/if}}", probability=100, delay=0, group=""),
     ]
     sometimes = [
@@ -42,6 +43,7 @@ def test_what_holds_only_sometimes_is_switched_off_and_the_import_says_why(home,
         standing("@@another_apps_own 3\n@@@dont_activate\nFalse9"),
         standing("False10", characterFilter={"isExclude": False, "names": ["Ivo"], "tags": []}),
         standing("False11", characterFilter={"isExclude": True, "names": ["Mara"], "tags": []}),
+        standing("False15", probability="n/a"),
         standing("False12", delay=20),
         standing("@@probability 5\nFalse13"),
         {"keys": ["ferry"], "content": "False14", "extensions": {"probability": 30}},
@@ -51,7 +53,7 @@ def test_what_holds_only_sometimes_is_switched_off_and_the_import_says_why(home,
     assert "since it holds by a chance of 1%: The ambush" in said
     assert all(why in said for why in ("another greeting", "its group", "another character", "number of messages"))
     briefing = lore_for(home, "the ferry")
-    assert [n for n in range(1, 8) if f"True{n}" not in briefing] == []
+    assert [n for n in range(1, 9) if f"True{n}" not in briefing] == []
     assert "False" not in briefing
 
 
