@@ -3,8 +3,8 @@
 `load_settings` only reads the records in `storage/diary/ownership.py` to choose a diary. This module changes them.
 """
 
+import re
 import shlex
-import subprocess
 import sys
 from pathlib import Path
 
@@ -138,7 +138,9 @@ def notice_for_model(settings: Settings, *, has_found_nothing: bool) -> str:
 def diary_command(settings: Settings, *words: str) -> str:
     """Return an `inner-life diary` command for this folder, as the user would type it."""
     line = ["inner-life", "diary", *words, "--workspace", str(settings.workspace)]
-    return subprocess.list2cmdline(line) if sys.platform == "win32" else shlex.join(line)
+    if sys.platform == "win32":
+        return " ".join(word if re.fullmatch(r"[\w.:\\-]+", word) else f'"{word}"' for word in line)
+    return shlex.join(line)
 
 
 def _settle(settings: Settings, *, may_claim: bool, may_record: bool) -> Settings:

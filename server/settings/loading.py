@@ -96,10 +96,11 @@ class Settings(NamedTuple):
     def with_usual_diary(self) -> "Settings":
         """Return the settings with the diary that this folder has when it sets no `dir`. Nothing is written."""
         diaries = self.diaries
+        if owned := diaries.owned_by(self.workspace):
+            return self._replace(dir=owned[0])
         if not owner_of(diaries.default) and (self.named or not self.holds_character):
             return self._replace(dir=diaries.default)
-        owned = diaries.owned_by(self.workspace)
-        return self._replace(dir=owned[0] if owned else diaries.unrecorded_place(self.workspace))
+        return self._replace(dir=diaries.unrecorded_place(self.workspace))
 
     def as_text(self, key: Key) -> str:
         """Return the value as a flag would take it."""

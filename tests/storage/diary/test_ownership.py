@@ -181,3 +181,12 @@ def test_init_leaves_a_character_its_diary(default, character, start):
     run("init", wren)
     assert start(wren).texts() == ["old heron"]
     assert "delete the `dir` line" not in run("init", "another").stdout
+
+
+@needs_links
+def test_a_second_character_goes_on_while_the_default_diary_is_unplugged(home, default, character, start):
+    start(character("wren"))
+    start(june := character("june")).call("inner_write", text="June's")
+    default.rename(home.root / "away")
+    default.symlink_to(home.root / "unplugged")
+    assert start(june).texts() == ["June's"]
