@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from inner_life.storage.clock import Clock
@@ -40,7 +39,7 @@ class Diary:
 
     def __init__(self, layout: Layout, clock: Clock, *, max_bytes: int, index_limit: int, is_trusted: bool) -> None:
         self.root = layout.root
-        self.cache_folder: Path = layout.cache
+        self.cache_folder = layout.cache
         self._layout = layout
         self._clock = clock
         self._is_trusted = is_trusted

@@ -1,6 +1,5 @@
 """What Linux knows of a file and `os.stat` doesn't tell. On any other system each answer is False."""
 
-import ctypes
 import os
 import signal
 import sys
@@ -16,13 +15,16 @@ _LOCAL_FILE_SYSTEMS = {
     0x01021994,  # tmpfs
     0x794C7630,  # overlayfs
 }
-_libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 def is_on_local_disk(path: str | Path) -> bool:
     """Return whether every change to `path` is known to pass through this machine's kernel."""
+    if sys.platform != "linux":
+        return False
+    import ctypes  # Most runs of the hook rewrite no file, and needn't load it.
+
     statfs = (ctypes.c_ulong * 32)()  # Room for the struct, whose first field is the type.
-    if _libc is None or _libc.statfs(os.fsencode(path), statfs) != 0:
+    if ctypes.CDLL(None).statfs(os.fsencode(path), statfs) != 0:
         return False
     return statfs[0] & 0xFFFFFFFF in _LOCAL_FILE_SYSTEMS
 

@@ -6,7 +6,6 @@ is read once more afterwards, for anything that arrived in between.
 
 import errno
 import os
-import random
 import sys
 import time
 from collections.abc import Callable
@@ -27,8 +26,7 @@ from inner_life.storage.problems import Problem, Refusal
 
 T = TypeVar("T")
 
-_ATTEMPTS = 5
-_LONGEST_PAUSE_SECONDS = 0.05
+_PAUSES_BETWEEN_ATTEMPTS = (0.003, 0.01, 0.03, 0.1)
 _WAIT_FOR_WRITER_SECONDS = 0.5
 _WAIT_FOR_LATE_WRITER_SECONDS = 5
 _POLL_SECONDS = 0.005
@@ -65,11 +63,11 @@ def remove_if_unchanged(path: Path, before: bytes, *, name: str) -> None:
 
 def retry_if_changed(work: Callable[[], T]) -> T:
     """Return what `work` returns, calling it again if it raises FileChanged. It must read its files each time."""
-    for _ in range(_ATTEMPTS - 1):
+    for pause in _PAUSES_BETWEEN_ATTEMPTS:
         try:
             return work()
         except FileChanged:
-            time.sleep(random.uniform(0, _LONGEST_PAUSE_SECONDS))
+            time.sleep(pause)
     return work()
 
 
