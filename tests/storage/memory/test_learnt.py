@@ -7,6 +7,9 @@ from shutil import which
 
 import pytest
 
+from inner_life.server.caller import Caller
+from inner_life.server.character import Character
+from inner_life.server.operations import notes as operations
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.workspace import Workspace
 from inner_life.storage.memory import current
@@ -151,3 +154,18 @@ def test_the_memo_spares_parsing_holds_no_words_and_may_be_damaged(home, monkeyp
     header, body = memo.read_bytes().split(b"\n")
     memo.write_bytes(header + b"\n" + json.dumps(dict.fromkeys(json.loads(body), 0)).encode())
     assert texts(open_memory(home).current_notes().pinned()) == ["edited", "numbat"]
+
+
+def test_the_operations_take_a_note_from_a_message_and_undo_its_correction(home):
+    settings = home.server()._current.get().settings
+    caller = Caller(Character(settings, Clock(ZONE, lambda: home.now)), "owner")
+    request = operations.NoteRequest("Exam", subject="Noor", noted=date(2026, 10, 2), due="tomorrow", source=MESSAGE)
+    first = operations.remember(caller, request).kept
+    assert first.note.marks.due == date(2026, 10, 3)
+    operations.correct(caller, str(first.ref), operations.NoteRequest("Passed", due="none"))
+    (passed,) = operations.list_notes(caller, "noor")
+    (old,) = operations.list_replaced_by(caller, passed)
+    operations.bring_back(caller, old.ref)
+    assert [filed.note for filed in operations.list_notes(caller)] == [first.note]
+    operations.set_aside(caller, str(first.ref))
+    assert operations.list_notes(caller) == []
