@@ -1,5 +1,6 @@
 """The reasons that a character may have to speak first."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from inner_life.storage.relationship.us import Us
 from inner_life.storage.text import one_line
 
 _JUST_PAST = timedelta(days=2)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _WORTH_TELLING = 3
 _STILL_NEWS_HOURS = 36
 
@@ -48,9 +50,10 @@ def _events(character: Character) -> Iterator[Cause]:
 
 
 def _open_threads(character: Character) -> Iterator[Cause]:
-    """Yield the lines of `us` that are labelled as open threads, in English or in the character's language."""
+    """Yield the lines of `us` that are labelled as open threads. One that names a day waits until that has passed."""
+    today = character.clock.today().isoformat()
     labels = (OPEN_THREAD.casefold(), tr(OPEN_THREAD).casefold())
     for line in lines_of(Us(character.persona).text()):
         plain = one_line(line).lstrip("-*• ")
-        if plain.casefold().startswith(labels):
+        if plain.casefold().startswith(labels) and all(day < today for day in _DATE.findall(plain)):
             yield Cause(key_for(plain), plain)

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from inner_life.server.jobs.material import most_related_first, note_line
 from inner_life.server.jobs.prompts import count_tokens
 from inner_life.storage.memory.current import FiledNote
+from inner_life.storage.memory.subjects import names
 
 # Notes from an old import are not compared in one call with today's, or we couldn't tell which retired what.
 _SPAN_OF_A_BATCH = timedelta(days=14)
@@ -43,12 +44,13 @@ def loosely_related(batch: list[FiledNote], others: Iterable[FiledNote]) -> list
     Those are notes that name one of its subjects, or whose subject it names. A note that a tool added has no subject,
     so it may bear on any.
     """
-    text = " ".join(filed.note.text for filed in batch).casefold()
-    subjects = {filed.subject.casefold() for filed in batch}
+    text = " ".join(filed.note.text for filed in batch)
+    subjects = {filed.subject for filed in batch}
 
     def may_be_related(filed: FiledNote) -> bool:
-        own_text = filed.note.text.casefold()
-        return filed.subject.casefold() in text or any(subject in own_text for subject in subjects)
+        if "" in subjects or not filed.subject:
+            return True
+        return names(text, filed.subject) or any(names(filed.note.text, subject) for subject in subjects)
 
     return most_related_first(filter(may_be_related, others), text)[:_MOST_LOOSE_NOTES]
 

@@ -10,7 +10,7 @@ from inner_life.server.jobs.job import Context, Job, Task
 from inner_life.server.jobs.material import day_in_words, event_line, intention_line, lines_of, persona_section
 from inner_life.server.jobs.prompts import Section, lay_out
 from inner_life.server.jobs.talks import character_name
-from inner_life.server.language import labelled, phrase, tr, tr_count
+from inner_life.server.language import labelled, phrase, tr, tr_count, with_aside
 from inner_life.server.language.problems import explain
 from inner_life.server.operations.dice import roll
 from inner_life.server.operations.life import brief_narrator, narrate
@@ -19,6 +19,7 @@ from inner_life.storage.problems import Refusal
 from inner_life.storage.text import one_line
 
 _LATEST_DAYS = 7
+_LOOSE_ENDS_LAST = timedelta(days=30)
 _FIRST_POSSIBLE_DAY = date(2000, 1, 1)
 
 _INSTRUCTIONS = phrase("""\
@@ -31,7 +32,7 @@ season, and don't repeat a recent event.
 "tomorrow" counts from the date beside it. Pick up a thread from a recent day, and leave a small one loose.
 - Most events have importance 1 or 2. A 3 is worth telling a friend, about once a week. A 4 stays in mind for a \
 month, and a 5 changes the life for good, once a year.
-- Milestones have happened, and override the setting.
+- Milestones have happened, and override the setting. An earlier thread may be settled, but keep any date it names.
 - Write what happens, not how {name} feels or what {name} decides. Use the language of the setting.
 - Invent nothing about the user with whom {name} chats.""")
 
@@ -72,8 +73,9 @@ def _prompt(context: Context, task: Task) -> str:
     sections = [
         Section("setting", lines_of(brief.setting), weight=4) if brief.setting else persona_section(character, 4),
         Section("lore", _standing_lore(character), weight=2),
-        Section("milestones", [_milestone_line(each, character) for each in before_the_day(brief.milestones)]),
+        Section("milestones", [_impact_line(each, character) for each in before_the_day(brief.milestones)]),
         Section("cast", cast),
+        Section("earlier_threads", _loose_ends(character, day, recent), is_reversed=True),
         Section("recent_events", [event_line(each, character) for each in recent], weight=3, is_reversed=True),
         Section("intentions", [intention_line(each, character) for each in before_the_day(brief.intentions)], weight=3),
     ]
@@ -85,14 +87,21 @@ def _standing_lore(character: Character) -> list[str]:
     return [one_line(entry.text) for entry in entries if entry.is_live and entry.is_standing]
 
 
-def _milestone_line(event: Event, character: Character) -> str:
+def _impact_line(event: Event, character: Character) -> str:
     day = character.clock.local(event.time).date()
     return one_line(f"{day} {labelled(event.title, event.impact) if event.impact else event.title}", 300)
 
 
 def _cast_line(name: str, last_event: Event, character: Character) -> str:
     day = character.clock.local(last_event.time).date()
-    return tr("{name}, last seen {day}", name=one_line(name, 80), day=f"{day:%m-%d}")
+    return with_aside(one_line(name, 80), f"{day:%m-%d} {one_line(last_event.title, 80)}")
+
+
+def _loose_ends(character: Character, day: date, recent: list[Event]) -> list[str]:
+    """Return what earlier events left open, newest first. Without it, "the recital is on the 18th" would be lost."""
+    events = character.life.events_between(day - _LOOSE_ENDS_LAST, day) if character.life.exists() else []
+    earlier = [event for event in reversed(events) if event.impact and event not in recent]
+    return [_impact_line(event, character) for event in earlier]
 
 
 def _example() -> object:

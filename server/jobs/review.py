@@ -14,6 +14,7 @@ from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_
 from inner_life.server.jobs.quotes import message_quoted
 from inner_life.server.jobs.talks import Said, Talk, character_name, talks_in_file, talks_of
 from inner_life.server.language import listed, phrase, tr, tr_count, with_aside
+from inner_life.server.language.dates import weekday
 from inner_life.server.operations.life import add_plan
 from inner_life.server.operations.notes import NoteRequest, remember
 from inner_life.storage.jobs.done import DoneList
@@ -33,18 +34,20 @@ _MESSAGES_BEFORE = 4
 _PLANS_LAPSE_AFTER = timedelta(days=30)
 
 _INSTRUCTIONS = phrase("""\
-Take notes for {name} on a conversation. "User" is {user}, a real person. "Character" is {name}, whose life is imagined.
-- gist: one or two sentences on what they talked about and how it ended. cues: a few words to find it by.
-- notes: what the user said of their own life that a close friend would remember next month: people and pets, work, \
-home, health, tastes, dates, news, how they like to be called and treated. Few or none is usual. Skip small talk, \
-passing moods, what is known already, anything from a role-play, joke or story, and anything they asked to forget.
-- A note is one fact that stands alone, in the user's own language and spelling. Say whom it is about: a name, never \
-"she". Give dates, never "tomorrow". Its quote is a few words copied exactly from one message of the user's.
+Take notes for {name} on a conversation. "User" is a real person. "Character" is {name}, whose life is imagined.
+- gist: one or two sentences on what the two talked about and how it ended. cues: a few words to find it by.
+- notes: each fact of the user's own life that a close friend would remember next month: people and pets, work, home, \
+health, tastes, dates, news, how they like to be called and treated. Most conversations have few or none. Skip small \
+talk, passing moods, what is known already, anything from a role-play, joke or story, and anything they asked to \
+forget.
+- A note is one fact that stands alone, in the user's own language and spelling. Say whom it is about: a name or "the \
+user", never "she". Give dates, never "tomorrow". Its quote is a few words copied exactly from one message of the \
+user's.
 - Its subject is the person or pet that it is about, by name, or else a word such as work, home, health, tastes or \
 us. Reuse a known subject. A change goes under the same subject as what it changes.
 - Its cues are situations in which it matters, such as "baking" for an allergy. due is YYYY-MM-DD, for something \
 coming up. yearly is MM-DD or "lunar MM-DD", for a birthday or an anniversary.
-- plans: what {name} firmly means to do in {name}'s own life, with its day, and with nothing about the user. Its \
+- plans: what {name} firmly means to do in {name}'s own life, with its date, and with nothing about the user. Its \
 quote is copied from a message of the character's.""")
 
 
@@ -81,8 +84,10 @@ def _pieces(context: Context, talk: Talk, passages: list[Passage]) -> Iterator[l
 
 def _instructions(character: Character, talk: Talk) -> str:
     speaker = next((said.speaker for said in talk.messages if said.is_user), "")
-    user = tr("the user") if speaker in ("", "User", tr("User")) else one_line(speaker, 40)
-    return tr(_INSTRUCTIONS, name=character_name(character), user=user)
+    instructions = tr(_INSTRUCTIONS, name=character_name(character))
+    if speaker in ("", "User", tr("User")):
+        return instructions
+    return instructions + "\n" + tr("The user is called {name}.", name=one_line(speaker, 40))
 
 
 def _prompt(context: Context, task: Task) -> str:
@@ -98,6 +103,7 @@ def _prompt(context: Context, task: Task) -> str:
         Section(
             "already_noted", [said_line(said, one_line(said.text, 200)) for said in before[::-1]], is_reversed=True
         ),
+        Section("week_ahead", [_week_ahead(piece[-1].said)], weight=4),
         Section("conversation", lines, is_whole=True),
     ]
     return lay_out(_instructions(character, talk), sections, _example(), context.room)
@@ -120,6 +126,14 @@ def _as_lines(piece: list[Passage]) -> list[str]:
         for said, passages in groupby(of_the_day, key=lambda passage: passage.said):
             lines.append(said_line(said, "".join(passage.text for passage in passages)))
     return lines
+
+
+def _week_ahead(said: Said) -> str:
+    """Return the dates of the seven days after a message, so that a model needn't work out "on Friday"."""
+    if not said.day:
+        return ""
+    days = (said.day + timedelta(days=ahead) for ahead in range(1, 8))
+    return listed(f"{weekday(day)} {day:%m-%d}" for day in days)
 
 
 def _heading(said: Said) -> str:

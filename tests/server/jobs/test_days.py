@@ -38,6 +38,14 @@ def test_a_day_that_failed_stays_due_after_later_ones_are_written(living, home):
     assert days_asked(living) == ["2026-10-13"]
 
 
+def test_the_narrator_is_reminded_of_what_an_earlier_day_left_open(living, home):
+    home.happen("flyer", hours_ago=24 * 17, impact="THE-RECITAL is on the 14th.")
+    for back in range(1, 7):
+        home.happen(f"day-{back}", hours_ago=24 * back)
+    living.run()
+    assert "THE-RECITAL" in living.prompt("narrate")
+
+
 def test_a_bad_event_writes_none_of_its_day_and_is_not_named(living, home):
     day = {"events": [{"time": "07:00", "title": "Fine"}, {"time": "dusk", "title": "SPOILER"}]}
     living.run(narrate=[day, day])

@@ -43,7 +43,7 @@ def test_a_message_is_sent_once_and_the_next_briefing_knows_it(living, home, ser
 
 def test_each_cause_is_used_once_and_only_one_a_day(living, home):
     home.put("openclaw/MEMORY.md", "- THE-INTERVIEW (due 2026-10-14)\n- LATER (due 2026-10-30)\n")
-    home.put("openclaw/memory/between-us.md", "Kind.\n- Open thread: THE-LEASE\n")
+    home.put("openclaw/memory/between-us.md", "Open thread: exam on 2026-10-30\n- Open thread: THE-LEASE\n")
     home.happen("minor", importance=2)
     causes = []
     for _ in range(10):
