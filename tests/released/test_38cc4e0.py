@@ -72,7 +72,7 @@ def test_recall_finds_each_kind_with_its_date(mara):
         ("samphire", "chat", "2026-05-29", "Sam: Shall we gather samphire on the mudflats?"),
         ("Wellingtons", "chat", "2026-05-29", "Mara: Only at low water. ## Bring Wellingtons."),
         ("风筝", "chat", "2026-06-02", "Sam: 我把风筝落在码头了。"),
-        ("sourdough pears", "chat", "2025-01-31", "Sam: My sourdough starter smells of pears."),
+        ("sourdough pears", "chat", "2025-01-31", "Sam: [Sourdough] My sourdough starter smells of pears."),
     ]:
         best = hits(client, query)[0]
         assert (best["source"], best["date"]) == (source, date)
