@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from inner_life.server.briefing.budget import shrink_to
@@ -16,7 +16,6 @@ from inner_life.server.language.dates import age
 from inner_life.storage.life.events import Event
 from inner_life.storage.text import byte_size
 
-_SMALLEST_EVENT = 30
 # What has left the window is kept a while: a file may be broken for a moment, then mended.
 _OLD_DIGESTS_KEPT = 200
 
@@ -76,18 +75,24 @@ def _events(request: BriefingRequest, heard: Digests) -> Draft | None:
     def cost(event: Event) -> int:
         return byte_size(event_item(event, request.clock)) + len("\n")
 
+    sizes = {name: cost(event) for name, event in new.items()}
+
+    @cache
+    def cut_to(name: str, size: int) -> Event:
+        return shrink_to(size, partial(shortened, new[name]), cost)
+
     def newest_that_fit(room: int) -> dict[str, Event]:
         # An event that is too large for any one delivery is cut, or it would wait for ever.
         largest = max(room, room_next_time)
         chosen = {}
-        for name, event in reversed(new.items()):
-            if room < _SMALLEST_EVENT:
-                break
-            if cost(event) > largest and room >= largest:
-                event = shrink_to(largest, partial(shortened, event), cost)
-            if cost(event) <= room:
+        for name in reversed(new):
+            event, size = new[name], sizes[name]
+            if size > largest and room >= largest:
+                event = cut_to(name, largest)
+                size = cost(event)
+            if size <= room:
                 chosen[name] = event
-                room -= cost(event)
+                room -= size
         return dict(reversed(chosen.items()))
 
     def render(room: int) -> Shown:
