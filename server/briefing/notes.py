@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from datetime import date
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -198,4 +199,6 @@ def _excerpter(section: Section, text: str, notes: list[Note], request: Briefing
         )
 
     how = partial(how_to_read, section)
-    return cache(lambda: Excerpter(text, notes, request.clock.today(), left_out=left_out, how_to_read=how))
+    # The API's text must be the same after midnight, so there no note goes stale.
+    today = date.min if request.route == "api" else request.clock.today()
+    return cache(lambda: Excerpter(text, notes, today, left_out=left_out, how_to_read=how))

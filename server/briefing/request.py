@@ -13,7 +13,7 @@ from inner_life.storage.problems import Problem
 
 Half = Literal["persona", "life"]
 """The persona half holds no clock, so that a host can keep it in a cached system prompt."""
-Route = Literal["hook", "wake_up", "life_context", "context", "resource"]
+Route = Literal["hook", "wake_up", "life_context", "context", "resource", "api"]
 
 
 class BriefingRequest(NamedTuple):

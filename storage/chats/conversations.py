@@ -29,9 +29,9 @@ FOLDER_NAME = "conversations"
 PAUSE = timedelta(hours=4)
 
 _FILE_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-\d{6}-([0-9a-f]{8})(-more)?\.md", re.IGNORECASE)
-_MOST_FILE_BYTES = 128 * 1024
+MOST_FILE_BYTES = 128 * 1024
 """A longer conversation goes on in another file, so that each turn has little to read."""
-_TURN_LENGTH = 8
+TURN_LENGTH = 8
 """A message's id starts with that of its turn, which its reply shares."""
 _FILES_THAT_MAY_OVERLAP = 8
 
@@ -77,6 +77,11 @@ class Conversations:
     def files(self) -> list[ConversationFile]:
         """Return every file, oldest first. None is read."""
         return list(self._newest_files_first())[::-1]
+
+    def path_for(self, chat: str, begun: datetime, *, continues: bool) -> Path:
+        """Return the path of a chat's file that is begun at that local time."""
+        name = f"{begun:%Y-%m-%d-%H%M%S}-{chat_digest(chat)}{'-more' if continues else ''}.md"
+        return self.folder() / f"{begun:%Y-%m}" / name
 
     def read(self, file: ConversationFile) -> Conversation | None:
         """Return the file's messages, or None if it has none or can't be read."""
@@ -132,14 +137,14 @@ class Conversations:
                 edit_message(self._persona.boundary, last.file.path, before, text)
             return
         if before and before.side == "user":
-            self._append(chat, last, self._new_message(before.id[:_TURN_LENGTH], "character", speaker, text))
+            self._append(chat, last, self._new_message(before.id[:TURN_LENGTH], "character", speaker, text))
         else:
             turn_key = _turn_key(turn) if turn else os.urandom(4).hex()
             self._append(chat, self.current(chat), self._new_message(turn_key, "character", speaker, text))
 
     def refuse_reply(self, conversation: Conversation, *, speaker: str) -> None:
         """Put a blank where the reply to the last message would go, so that the reply isn't kept when it comes."""
-        turn_key = conversation.messages[-1].id[:_TURN_LENGTH]
+        turn_key = conversation.messages[-1].id[:TURN_LENGTH]
         blank = self._new_message(turn_key, "character", speaker, BLANK)
         append_paragraph(conversation.file.path, as_markdown(blank), title="", mode=PRIVATE_FILE)
 
@@ -155,8 +160,7 @@ class Conversations:
         if conversation and (message.side == "character" or self._has_room(conversation.file)):
             path = conversation.file.path
         else:
-            name = f"{now:%Y-%m-%d-%H%M%S}-{chat_digest(chat)}{'-more' if conversation else ''}.md"
-            path = self.folder() / f"{now:%Y-%m}" / name
+            path = self.path_for(chat, now, continues=conversation is not None)
         self._persona.boundary.require(path)
         make_private_folder(self.folder())
         make_folder(path.parent, PRIVATE_FOLDER)
@@ -165,7 +169,7 @@ class Conversations:
         append_paragraph(path, as_markdown(message), title=title, mode=PRIVATE_FILE)
 
     def _has_room(self, file: ConversationFile) -> bool:
-        return file.day >= str(self._yesterday()) and file.path.stat().st_size < _MOST_FILE_BYTES
+        return file.day >= str(self._yesterday()) and file.path.stat().st_size < MOST_FILE_BYTES
 
     def _yesterday(self) -> date:
         return self._clock.today() - timedelta(days=1)
@@ -200,4 +204,4 @@ def make_private_folder(folder: Path) -> None:
 
 
 def _turn_key(turn: str) -> str:
-    return digest(turn)[:_TURN_LENGTH]
+    return digest(turn)[:TURN_LENGTH]

@@ -78,6 +78,12 @@ class Deliveries:
         _, delivered = self._database.run(partial(self._read, key=""))
         return delivered.last_visit
 
+    def has_briefed(self, conversation: str) -> bool:
+        if not os.path.exists(self._path):
+            return False
+        _, delivered = self._database.run(partial(self._read, key=self._key(conversation)))
+        return BRIEFED in delivered.heard
+
     def fork(self, conversation: str, idle_seconds: float) -> None:
         """Give a copied conversation the record of its original.
 

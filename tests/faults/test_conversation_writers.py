@@ -10,14 +10,17 @@ from inner_life.storage.chats.format import parse
 # Talks without end, or for so many turns, and prints the number of each turn once it is kept.
 WRITER = """
 import sys
+from datetime import datetime
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.operations.conversations import keep_message, keep_reply
 from inner_life.server.settings import load_settings
+from inner_life.storage.clock import Clock
 
-workspace, chat, name, turns = sys.argv[1:]
+workspace, chat, name, turns, now = sys.argv[1:]
 flags = {"workspace": workspace, "dir": workspace + "/.diary", "toolsets": "memory", "keep_conversations": "true"}
-caller = Caller(Character(load_settings(flags)), "main")
+clock = Clock(source=lambda: datetime.fromisoformat(now))
+caller = Caller(Character(load_settings(flags), clock), "main")
 for turn in range(int(turns)):
     keep_message(caller, chat, f"{name} asks {turn} {'灯笼 ' * 99}END", str(turn))
     keep_reply(caller, chat, f"{name} drafts {turn} END", str(turn))
@@ -27,7 +30,7 @@ for turn in range(int(turns)):
 
 
 def start(home, chat, name, turns):
-    words = [sys.executable, "-c", WRITER, home.workspace, chat, name, str(turns)]
+    words = [sys.executable, "-c", WRITER, home.workspace, chat, name, str(turns), home.now.isoformat()]
     return subprocess.Popen(words, stdout=subprocess.PIPE)
 
 

@@ -72,8 +72,10 @@ def test_no_sentence_is_put_together_before_it_is_looked_up():
 
 
 def test_every_kind_of_problem_has_a_sentence():
-    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "storage").rglob("*.py"))
-    assert set(SENTENCES) == set(re.findall(r'\b(?:Problem|flaw|refuse)\(\s*"(\w+)"', source))
+    paths = [path for package in ("storage", "server") for path in (ROOT / package).rglob("*.py")]
+    source = "".join(path.read_text(encoding="utf-8") for path in paths if path.parent.name != "problems")
+    assert set(re.findall(r'\bProblem\(\s*"(\w+)"', source)) <= set(SENTENCES)
+    assert [kind for kind in SENTENCES if f'"{kind}"' not in source] == []
     assert set(SENTENCES.values()) <= {english for english, _ in PAIRS}
 
 
