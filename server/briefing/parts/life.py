@@ -16,6 +16,7 @@ from inner_life.server.language.dates import age
 from inner_life.storage.life.events import Event
 from inner_life.storage.text import byte_size
 
+_SMALLEST_EVENT = 30
 # What has left the window is kept a while: a file may be broken for a moment, then mended.
 _OLD_DIGESTS_KEPT = 200
 
@@ -75,7 +76,8 @@ def _events(request: BriefingRequest, heard: Digests) -> Draft | None:
     def cost(event: Event) -> int:
         return byte_size(event_item(event, request.clock)) + len("\n")
 
-    sizes = {name: cost(event) for name, event in new.items()}
+    most_that_could_fit = request.budget // _SMALLEST_EVENT + 1
+    sizes = {name: cost(new[name]) for name in list(new)[-most_that_could_fit:]}
 
     @cache
     def cut_to(name: str, size: int) -> Event:
@@ -85,7 +87,7 @@ def _events(request: BriefingRequest, heard: Digests) -> Draft | None:
         # An event that is too large for any one delivery is cut, or it would wait for ever.
         largest = max(room, room_next_time)
         chosen = {}
-        for name in reversed(new):
+        for name in reversed(sizes):
             event, size = new[name], sizes[name]
             if size > largest and room >= largest:
                 event = cut_to(name, largest)
