@@ -26,8 +26,12 @@ def translate_argparse() -> None:
     vars(argparse)["_"] = lambda message: tr(message) if message in _SENTENCES else message
 
 
+def help_formatter(prog: str) -> argparse.HelpFormatter:
+    return argparse.HelpFormatter(prog, max_help_position=30, width=100)
+
+
 def typeset(page: str) -> str:
-    """argparse indents by characters, not columns, and ends a heading with an ASCII colon."""
+    """Mend a help page for Chinese: argparse indents by characters, and ends a heading with an ASCII colon."""
     from rich.cells import cell_len  # Only for --help, so the hook needn't load it.
 
     usage, gap, rest = page.partition("\n\n")

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NoReturn
 
 from inner_life.server import version
-from inner_life.server.cli.argparse_words import translate_argparse, typeset
+from inner_life.server.cli.argparse_words import help_formatter, translate_argparse, typeset
 from inner_life.server.cli.first_language import speak_likely_language
 from inner_life.server.language import listed, phrase, tr
 from inner_life.server.settings.keys import KEYS, switch
@@ -19,7 +19,7 @@ class _Parser(argparse.ArgumentParser):
             prog,
             description=description,
             allow_abbrev=False,
-            formatter_class=lambda prog: argparse.HelpFormatter(prog, max_help_position=30, width=100),
+            formatter_class=help_formatter,
         )
 
     def format_help(self) -> str:
@@ -49,9 +49,9 @@ COMMANDS = {
 
 
 def parse(words: list[str]) -> argparse.Namespace:
-    """Loads only the command that was named: the module of that name, with its `run` and any `add_arguments`."""
-    speak_likely_language(words)
+    """Parse a command line. A command is the module of its name, with a `run` and any `add_arguments`."""
     translate_argparse()
+    speak_likely_language(words)
     if not words or words[0] not in COMMANDS:
         _answer_without_command(words)
     command = words[0]
@@ -65,7 +65,7 @@ def parse(words: list[str]) -> argparse.Namespace:
 
 
 def _with_switches_closed(words: list[str]) -> list[str]:
-    """A switch takes the next word only if that is true or false: in `--hidden x.zip`, it is a file."""
+    """Return the words with `=true` added to each switch that has no value. In `--hidden x.zip`, the zip is none."""
     switches = {key.flag for key in KEYS if key.read is switch}
     end = words.index("--") if "--" in words else len(words)
     closed = list(words)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from inner_life.server.briefing.parts.opening import dated_setting
 from inner_life.server.caller import Caller
 from inner_life.server.operations.operation import operation
+from inner_life.storage.life import changes, narration
 from inner_life.storage.life.events import Event
-from inner_life.storage.life.history import History
+from inner_life.storage.life.history import History, read_history
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import one_line
 
@@ -30,7 +31,7 @@ def react(
     caller: Caller, event_id: str, reaction: Mapping[str, str], *, day: date | None = None, done: bool | None = None
 ) -> Event:
     """Record a feeling, a thought or an action on an event that has happened."""
-    return caller.character.life.react(one_line(event_id), reaction, day, done=done)
+    return changes.react(caller.character.life.folders, one_line(event_id), reaction, day, done)
 
 
 @operation(needs="react")
@@ -39,7 +40,7 @@ def add_plan(caller: Caller, text: str, said_at: datetime) -> str:
 
     An event closes it by naming that id in `follows`, and so does `react` with `done`.
     """
-    return caller.character.life.add_plan(text, said_at)
+    return narration.add_plan(caller.character.life.folders, text, said_at)
 
 
 @operation(needs="narrate")
@@ -47,7 +48,7 @@ def brief_narrator(caller: Caller) -> NarratorBrief:
     """Return the story so far, for whoever writes the next days."""
     life = caller.character.life
     is_withheld = caller.character.memory.withheld().holds
-    history = life.history().hiding(is_withheld)
+    history = read_history(life.folders).hiding(is_withheld)
     window = life.window(24).hiding(is_withheld)
     setting, setting_problem = life.setting()
     setting = dated_setting(caller.character, setting)
@@ -58,10 +59,10 @@ def brief_narrator(caller: Caller) -> NarratorBrief:
 @operation(needs="narrate")
 def narrate(caller: Caller, day: date, events: Sequence[Mapping[str, Any]], summary: str) -> list[str]:
     """Add events to a day, and return their ids. Sending the same events again adds nothing."""
-    return caller.character.life.write_day(day, events, summary.strip())
+    return narration.write_day(caller.character.life.folders, day, events, summary.strip())
 
 
 @operation(needs="narrate")
 def remove_event(caller: Caller, event_id: str, day: date | None = None) -> Event:
     """Take out an event that was written by mistake. Its file keeps it aside."""
-    return caller.character.life.remove_event(one_line(event_id), day)
+    return changes.remove(caller.character.life.folders, one_line(event_id), day)

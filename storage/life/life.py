@@ -1,18 +1,16 @@
 """The one way into a life."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.files.workspace import OwnedFiles, Workspace, any_case
-from inner_life.storage.life import changes, narration
 from inner_life.storage.life.events import Event, LifeDay
 from inner_life.storage.life.finding import find_past
 from inner_life.storage.life.folders import EVENTS_NAME, LifeFolders
-from inner_life.storage.life.history import History, read_history
 from inner_life.storage.life.milestones import Milestones, most_important
 from inner_life.storage.life.source import LifeSource
 from inner_life.storage.life.window import LOOK_BACK, Window, empty_window, past_events, read_window
@@ -31,22 +29,23 @@ class Life:
     def __init__(self, workspace: Workspace, clock: Clock, *, memo: Path) -> None:
         self._workspace = workspace
         self._clock = clock
-        self._folders = LifeFolders(workspace, clock)
-        self._milestones = Milestones(self._folders, memo)
-        self.root = self._folders.root
+        self.folders = LifeFolders(workspace, clock)
+        """What the functions of `changes`, `narration` and `history` work on."""
+        self._milestones = Milestones(self.folders, memo)
+        self.root = self.folders.root
 
     def exists(self) -> bool:
-        return self._folders.exists()
+        return self.folders.exists()
 
     def horizon(self) -> datetime:
-        return self._folders.horizon()
+        return self.folders.horizon()
 
     def window(self, hours: float) -> Window:
-        return read_window(self._folders, hours) if self.exists() else empty_window()
+        return read_window(self.folders, hours) if self.exists() else empty_window()
 
     def days(self) -> Iterator[LifeDay]:
         """Yield every day that is written, oldest first, the future included."""
-        return self._folders.read(self._folders.all())
+        return self.folders.read(self.folders.all())
 
     def setting(self) -> tuple[str, Problem | None]:
         """Return `WORLD.md`, and what is wrong with it, if anything."""
@@ -55,9 +54,6 @@ class Life:
             return self._workspace.read_markdown(path) if path.exists() else ("", None)
         except Refusal as refusal:
             return "", refusal.problem
-
-    def history(self) -> History:
-        return read_history(self._folders)
 
     def milestones(self, window: Window, most: int) -> list[Event]:
         """Return life-changing events of any age, then as many recent important ones as fit. Oldest first."""
@@ -70,53 +66,41 @@ class Life:
     def written_months(self) -> set[tuple[int, int]]:
         """Return each year and month that has a day's folder."""
         try:
-            return self._folders.months()
+            return self.folders.months()
         except Refusal:  # The window reports it.
             return set()
 
     def has_events(self, first: date, last: date) -> bool:
         """Return whether any of these days has an event, even one that is still to come."""
-        return any(day.events for day in self._folders.read(self._folders.between(first, last)))
+        return any(day.events for day in self.folders.read(self.folders.between(first, last)))
 
     def events_between(self, first: date, last: date) -> list[Event]:
         """Return the events of these days that have happened, oldest first."""
-        folders = self._folders.between(first - LOOK_BACK, last + timedelta(days=1))
-        past = past_events(self._folders.read(folders), self.horizon())
+        folders = self.folders.between(first - LOOK_BACK, last + timedelta(days=1))
+        past = past_events(self.folders.read(folders), self.horizon())
         return [event for event in past if first <= self._clock.local(event.time).date() <= last]
 
     def find(self, event_id: str) -> Event | None:
         """Return the newest past event or plan with that id."""
-        found = find_past(self._folders, event_id)
+        found = find_past(self.folders, event_id)
         return found.event if found else None
 
-    def react(self, event_id: str, fields: Mapping[str, str], day: date | None, *, done: bool | None) -> Event:
-        return changes.react(self._folders, event_id, fields, day, done)
-
-    def remove_event(self, event_id: str, day: date | None) -> Event:
-        return changes.remove(self._folders, event_id, day)
-
-    def write_day(self, day: date, drafts: Sequence[narration.EventDraft], summary: str) -> list[str]:
-        return narration.write_day(self._folders, day, drafts, summary)
-
-    def add_plan(self, text: str, said_at: datetime) -> str:
-        return narration.add_plan(self._folders, text, said_at)
-
     def source(self, reaction_labels: Mapping[str, str]) -> LifeSource:
-        return LifeSource(self._folders, reaction_labels)
+        return LifeSource(self.folders, reaction_labels)
 
     def owned_files(self) -> OwnedFiles:
         return OwnedFiles(part="life", root=self.root, tops=[self.root], boundary=self._workspace)
 
     def check(self) -> LifeReport:
         """Read every day, for `doctor`."""
-        folders = self._folders.all()
+        folders = self.folders.all()
         events = 0
         problems: list[Problem] = []
-        for day in self._folders.read(folders):
+        for day in self.folders.read(folders):
             events += len(day.events)
             problems += [flaw.problem for flaw in day.flaws]
             problems += self._misfiled(day)
-        problems += self._folders.copies(folders)
+        problems += self.folders.copies(folders)
         _, setting_problem = self.setting()
         if setting_problem:
             problems.append(setting_problem)

@@ -9,7 +9,6 @@ from inner_life.storage.files.conflicts import copies_in
 from inner_life.storage.files.stamps import StampedCache
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, OwnedFiles, any_case
 from inner_life.storage.lore.entry import LoreEntry
-from inner_life.storage.lore.format import parse
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import decode, one_line
@@ -63,6 +62,8 @@ class Lore:
     def _read(self, path: Path) -> tuple[Sequence[LoreEntry], Sequence[Problem]]:
         name = self.boundary.name_of(path)
         text, intact = decode(self.boundary.read_bytes(path, MAX_TEXT_FILE))
+        from inner_life.storage.lore.format import parse  # Most characters have no lore.
+
         entries, bad_lines = parse(text)
         flaws = [] if intact else [Problem("some_bytes_not_utf8", file=name)]
         flaws += [Problem("bad_line", file=name, line=number, text=one_line(line, 60)) for number, line in bad_lines]

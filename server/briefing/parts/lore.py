@@ -9,7 +9,6 @@ from inner_life.server.briefing.quoting import as_subsection, as_text
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.lore.entry import LoreEntry
-from inner_life.storage.lore.matching import called_up
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import byte_size, first_bytes
 
@@ -186,7 +185,11 @@ def _due(request: BriefingRequest, heard: Digests) -> dict[str, LoreEntry]:
         return {}
     entries = [entry for entry in request.character.lore.entries([]) if entry.is_live and not entry.is_standing]
     entries.sort(key=lambda entry: -entry.priority)
-    due = called_up(entries, request.message) if request.message and entries else []
+    if not entries:
+        return {}
+    from inner_life.storage.lore.matching import called_up  # Most characters have no lore.
+
+    due = called_up(entries, request.message) if request.message else []
     if is_owing:
         due += [entry for entry in entries if heard.get(short_digest(entry.text)) == _OWED]
     by_digest = {short_digest(entry.text): entry for entry in due}
