@@ -46,6 +46,11 @@ def describe(error: ValidationError, model: type[Arguments]) -> str:
     return run_on(*said)
 
 
+def cause_of_fault(fault: ErrorDetails) -> str:
+    """Return the words for a fault of any kind but an unknown field."""
+    return tr(_SENTENCES.get(fault["type"], phrase("has a value that can't be used")), **_facts(fault))
+
+
 def _place(fault: ErrorDetails) -> str:
     steps = [str(step + 1) if isinstance(step, int) else step[:60] for step in fault["loc"]]
     if steps[:1] == ["events"] and len(steps) > 1:
@@ -55,7 +60,7 @@ def _place(fault: ErrorDetails) -> str:
 
 def _cause(fault: ErrorDetails, model: type[Arguments]) -> str:
     if fault["type"] != "extra_forbidden":
-        return tr(_SENTENCES.get(fault["type"], phrase("has a value that can't be used")), **_facts(fault))
+        return cause_of_fault(fault)
     if len(fault["loc"]) > 1:
         return tr("unknown field")
     known = listed(str(field.alias) for field in model.model_fields.values())

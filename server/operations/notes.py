@@ -9,6 +9,7 @@ from inner_life.server.caller import Caller
 from inner_life.server.language import tr
 from inner_life.server.operations import recall
 from inner_life.server.operations.conversations import drop_forget_request
+from inner_life.server.operations.learnt import record_as_learnt
 from inner_life.server.operations.operation import operation
 from inner_life.server.operations.similar import (
     MOST_SIMILAR,
@@ -233,6 +234,8 @@ def _reactions_that_hold(caller: Caller, matter: Matter, events: list[Hit]) -> l
 
 def _keep(caller: Caller, note: NoteRequest, replaces: str) -> RememberedNote:
     kept = caller.character.memory.keeper.remember(_with_dates_read(note, caller.character.clock), replaces)
+    if note.source and not kept.is_duplicate and not replaces:
+        record_as_learnt(caller.character, kept.note)
     similar = notes_it_may_correct(caller, " ".join((kept.note.text, *kept.note.marks.cues)), but=kept.ref)
     twins = []
     old = kept.replaced

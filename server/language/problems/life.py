@@ -23,6 +23,10 @@ SENTENCES = {
     "forgotten_record_damaged": phrase(
         "{file} is damaged. Restore it from a backup, or delete it and run `inner-life forget` again."
     ),
+    "chat_record_damaged": phrase(
+        "{file} is damaged, so this chat can't be kept. Restore it from a backup. If you delete it, the app's messages "
+        "are stored again, even forgotten ones."
+    ),
     "no_such_event": phrase('No event "{id}" has happened yet.'),
     "event_just_changed": phrase("That event was changed just now. Call life_context, then try again."),
     "year_out_of_range": phrase("date: {day} is outside 2000 to 2099, the years that a day folder's name can hold."),

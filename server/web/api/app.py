@@ -13,14 +13,14 @@ from starlette.routing import Route
 from inner_life.schemas.api import MAX_ID_CHARACTERS
 from inner_life.server.language import tr
 from inner_life.server.web.access import MAX_BODY_BYTES, body_is_too_large
-from inner_life.server.web.api import chats
+from inner_life.server.web.api import chats, jobs
 from inner_life.server.web.api.bodies import BadBody, read_body
 from inner_life.server.web.api.endpoint import Endpoint
 from inner_life.server.web.api.openapi import describe
 from inner_life.server.web.errors import STATUS_BY_KIND, error_response, failure_response
 from inner_life.server.web.visit import Visit, visit_of
 
-ENDPOINTS = [*chats.ENDPOINTS]
+ENDPOINTS = [*chats.ENDPOINTS, *jobs.ENDPOINTS]
 _THREADS_OF_A_CHARACTER = 4
 
 

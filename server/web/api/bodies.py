@@ -6,10 +6,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from inner_life.schemas.api import Body
-from inner_life.schemas.base import Arguments
 from inner_life.server.language import labelled, phrase, tr
 from inner_life.server.language.causes import in_our_words
-from inner_life.server.mcp.arguments import _cause as cause_of_fault
+from inner_life.server.mcp.arguments import cause_of_fault
 from inner_life.storage.text import encodable
 
 _NOT_A_TIME = phrase("should be a time, such as 2026-10-14T21:05:00+08:00")
@@ -53,4 +52,4 @@ def _with_whole_characters(fields: dict[str, object]) -> dict[str, object]:
 
 def _cause(fault: ErrorDetails) -> str:
     sentence = _SENTENCES.get(fault["type"])
-    return tr(sentence, **fault.get("ctx", {})) if sentence else cause_of_fault(fault, Arguments)
+    return tr(sentence, **fault.get("ctx", {})) if sentence else cause_of_fault(fault)

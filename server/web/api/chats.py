@@ -1,10 +1,40 @@
 """The routes that an app calls as its user chats."""
 
-from inner_life.schemas.api import StatusResult
+from inner_life.schemas.api import (
+    ConversationBody,
+    ConversationLength,
+    ConversationResult,
+    StatusResult,
+    TurnBody,
+    TurnResult,
+)
 from inner_life.server import version
 from inner_life.server.caller import Caller
 from inner_life.server.keeping import keeps_conversations
+from inner_life.server.operations.chat_apps import brief_app, chat_length, mirror_chat
+from inner_life.server.roles import narrowest
+from inner_life.server.settings import HOOK_BUDGET
 from inner_life.server.web.api.endpoint import Endpoint
+from inner_life.storage.chats.mirroring import AppMessage
+
+
+def _take_turn(caller: Caller, body: TurnBody) -> TurnResult:
+    caller = caller._replace(role=narrowest(caller.role, body.audience))
+    budget = body.budget or caller.character.settings.budget or HOOK_BUDGET
+    answer = brief_app(caller, body.conversation, body.message or "", budget, body.omit or ())
+    return TurnResult(stable=answer.stable, turn=answer.turn)
+
+
+def _put_conversation(caller: Caller, id: str, body: ConversationBody) -> ConversationResult:
+    if body.audience == "guest" or not caller.may("be kept"):
+        return ConversationResult(kept=False, length=0, added=0, removed=0)
+    messages = [AppMessage(each.role == "user", each.text, each.time) for each in body.messages]
+    done = mirror_chat(caller, id, messages, body.first)
+    return ConversationResult(kept=done.is_kept, length=done.length, added=done.added, removed=done.removed)
+
+
+def _get_conversation(caller: Caller, id: str) -> ConversationLength:
+    return ConversationLength(length=chat_length(caller, id) if caller.may("be kept") else 0)
 
 
 def _get_status(caller: Caller) -> StatusResult:
@@ -18,5 +48,15 @@ def _get_status(caller: Caller) -> StatusResult:
 
 
 ENDPOINTS = [
-    Endpoint("GET", "/api/status", "Say how the character is set up", _get_status, StatusResult),
+    Endpoint("POST", "/api/turn", "Get the text for the model's next request", _take_turn, TurnResult, TurnBody),
+    Endpoint(
+        "PUT",
+        "/api/conversations/{id}",
+        "Bring the kept conversation in step with the app's chat",
+        _put_conversation,
+        ConversationResult,
+        ConversationBody,
+    ),
+    Endpoint("GET", "/api/conversations/{id}", "Get a conversation's length", _get_conversation, ConversationLength),
+    Endpoint("GET", "/api/status", "See how the character is set up", _get_status, StatusResult),
 ]
