@@ -52,6 +52,9 @@ bench: $(INSTALLED) $(DEVELOPED)
 	$(WITH_NODE) $(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/presence.py
 	$(BIN)/python benchmarks/chats.py
+	$(BIN)/python benchmarks/conversations.py
+	$(BIN)/python benchmarks/months.py
+	$(BIN)/python benchmarks/api.py
 	$(if $(RETRIEVAL),$(BIN)/python benchmarks/recall.py $(RETRIEVAL),@echo "To score recall too: make bench RETRIEVAL=DIR")
 	$(if $(RETRIEVAL),$(BIN)/python benchmarks/recollections.py $(RETRIEVAL))
 

@@ -33,6 +33,8 @@ class ShownEvents(NamedTuple):
 
 def life_heading(request: BriefingRequest) -> str:
     heading = f"# {tr('Your life')}\n\n{tr('This is your own simulated life, not facts about the user.')}"
+    if request.window.events and request.route == "api":  # A chat app's model may have no tools.
+        return run_on(heading, tr("Mention it only when it fits."))
     if request.window.events and not request.is_news and request.caller.may("react"):
         return run_on(heading, tr("Mention it only when it fits. If something moves you, record it with life_react."))
     return heading
@@ -69,9 +71,9 @@ def _events(request: BriefingRequest, heard: Digests) -> Draft | None:
     out_of_the_window = [name for name in heard if name not in named]
     still_heard = {name: heard[name] for name in (*out_of_the_window[-_OLD_DIGESTS_KEPT:], *named) if name in heard}
 
-    # A briefing shares its budget with the persona, and the hook's next news won't. `life_context` gets no more later.
+    # A briefing shares its budget with the persona, and the hook's next news won't. The others get no more later.
     frame = byte_size(life_heading(request) + _left_out(request, len(new)))
-    room_next_time = 0 if request.route == "life_context" else (request.budget - frame) * 3 // 4
+    room_next_time = 0 if request.route in ("life_context", "api") else (request.budget - frame) * 3 // 4
 
     def cost(event: Event) -> int:
         return byte_size(event_item(event, request.clock)) + len("\n")
@@ -122,7 +124,8 @@ def _no_events(request: BriefingRequest, heard: Digests) -> Draft | None:
         text = tr("No new events.")
     else:
         text = tr("No events in the last {hours:g} hours.", hours=character.settings.window_hours)
-        if character.has("world") and request.caller.may("do chores") and is_left_to_the_model("narrate", character):
+        has_chores = request.route != "api" and request.caller.may("do chores")
+        if character.has("world") and has_chores and is_left_to_the_model("narrate", character):
             text = run_on(text, tr("Call world_brief, and narrate the time that has passed."))
     return sentence_draft(text, digests=heard, heading=life_heading(request), speaks_alone=character.life.exists())
 
@@ -135,6 +138,8 @@ def _left_out(request: BriefingRequest, count: int) -> str:
         return tr("{events}: life_context has the rest.", events=events)
     if request.route == "life_context":
         return tr("{events}: call again for them.", events=events)
+    if request.route == "api":
+        return tr("{cause}.", cause=events)
     return tr("{events}: raise --budget.", events=events)
 
 
