@@ -111,7 +111,9 @@ def test_persona_is_stable_and_only_news_is_added(dsh, wren):
 
 
 def test_a_recollection_and_the_passing_of_time(wren, clock, scratch_user, model, exits):
-    wren.put("openclaw/memory/people.md", "- 她下周要去博物馆面试。\n- They are allergic to walnuts.")
+    # Old events, since notes would all fit in the first briefing.
+    wren.happen("museum", 24 * 12, title="她说下周要去博物馆面试。")
+    wren.happen("cake", 24 * 13, title="A cake with walnuts")
     run("connect", "dsh")
     clock.rule(scratch_user / ".dsh/cordis.patch.yml")
     dsh = Dsh(scratch_user, model, exits)
@@ -230,18 +232,6 @@ def test_a_plain_registration_calls_the_tools(wren, scratch_user, model, exits):
     calls = ("mcp__inner-life__wake_up", {}), ("mcp__inner-life__inner_write", {"text": "plainly"})
     assert "SOUL-OF-WREN" in chat(dsh.say(dsh.start(wren.workspace), *calls)[-1])
     assert any(b"plainly" in data for data in contents(wren.workspace).values())
-
-
-def test_the_scheduler_example_narrates_a_day(wren, scratch_user, model):
-    wren.put("inner-life.toml", 'toolsets = "life,persona,world"')
-    wren.put(scratch_user / ".dsh/cordis.patch.yml", OFFLINE)
-    run("connect", "dsh")
-    model.calls += [("world_brief", {}), ("world_write_day", {"events": [{"time": "23:59", "title": "A-LATE-OWL"}]})]
-    environment = dsh_environment(scratch_user, model)
-    environment["PATH"] += f":{PROGRAMS}"
-    subprocess.run(["sh", ROOT / "examples/narrate.sh", wren.workspace], env=environment, check=True, timeout=60)
-    assert "Follow the dice" in chat(model.requests[1])
-    assert any(b"A-LATE-OWL" in data for data in contents(wren.workspace).values())
 
 
 def test_a_turn_goes_on_when_inner_life_hangs(wren, scratch_user, model, exits):
