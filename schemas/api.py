@@ -105,6 +105,10 @@ class OutboxResult(Result):
     message: str | None
 
 
+class SettingsBody(Body):
+    speak_first: bool = Field(strict=True, description="Whether the character may write to its owner unasked.")
+
+
 class StatusResult(Result):
     version: str
     language: str

@@ -34,6 +34,11 @@ class CurrentCharacter:
         with self._lock:
             return self._brought_up_to_date()
 
+    def rest(self) -> None:
+        """Let go of all that the character has read and opened. A request that is under way keeps the old one."""
+        with self._lock:
+            self._character = Character(self._character.settings, self._character.clock)
+
     def _brought_up_to_date(self) -> Character:
         old = settings = self._character.settings
         speak(settings.language)

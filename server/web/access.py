@@ -12,8 +12,9 @@ from starlette.responses import Response
 
 from inner_life.server.language import tr
 from inner_life.server.web.errors import error_response
+from inner_life.storage.files.workspace import MIB
 
-MAX_BODY_BYTES = 4 * 1024 * 1024
+MAX_BODY_BYTES = 4 * MIB
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
@@ -50,13 +51,13 @@ def token_is_missing() -> Response:
     return error_response(401, "unauthorized", sentence, headers={"WWW-Authenticate": "Bearer"})
 
 
-def declares_too_much(request: Request) -> bool:
+def declares_too_much(request: Request, most: int = MAX_BODY_BYTES) -> bool:
     length = request.headers.get("content-length", "")
-    return length.isdecimal() and int(length) > MAX_BODY_BYTES
+    return length.isdecimal() and int(length) > most
 
 
-def body_is_too_large() -> Response:
-    return error_response(413, "invalid", tr("The body is over the limit of 4 MiB."))
+def body_is_too_large(most: int = MAX_BODY_BYTES) -> Response:
+    return error_response(413, "invalid", tr("The body is over the limit of {size} MiB.", size=most // MIB))
 
 
 def is_loopback(host: str) -> bool:

@@ -70,12 +70,12 @@ class WebApp:
         needs_token = is_for_api or not self.access.mcp_is_open
         if needs_token and not self.access.is_borne_by(request):
             return token_is_missing()
-        if declares_too_much(request):
-            return body_is_too_large()
         if self._characters.is_many and not visit.name:
             return error_response(404, "not_found", tr("This server has several characters. Each is under /c/NAME/."))
         if is_for_api:
-            return self._api
+            return self._api  # Each of its routes has its own limit of size.
+        if declares_too_much(request):
+            return body_is_too_large()
         try:
             return await self._mcp.app_for(visit)
         except Exception as error:

@@ -12,6 +12,7 @@ from inner_life.server.keeping import note_as_owners
 from inner_life.server.language import tr
 from inner_life.server.mcp.current import CurrentCharacter
 from inner_life.server.settings import DEFAULT, Settings, load_settings
+from inner_life.server.web.resting import Resting
 from inner_life.storage.clock import Clock
 from inner_life.storage.diary.ownership import owner_of
 from inner_life.storage.files.workspace import names_in
@@ -63,6 +64,7 @@ class ManyCharacters:
         self._clock = clock
         self._opened: dict[str, CurrentCharacter] = {}
         self._lock = threading.Lock()
+        self._resting = Resting()
         if not folder.is_dir():
             raise Refusal(tr("--characters: {folder} is not a folder.", folder=folder), kind="not_found")
         if flags.get("workspace"):
@@ -81,12 +83,14 @@ class ManyCharacters:
 
     def find(self, name: str) -> CurrentCharacter:
         workspace = self._workspace_of(name)
-        if current := self._opened.get(workspace.name):
-            return current
-        # Not under the lock, so that a slow folder holds up no other.
-        current = self._open(workspace)
-        with self._lock:
-            return self._opened.setdefault(workspace.name, current)
+        current = self._opened.get(workspace.name)
+        if not current:
+            # Not under the lock, so that a slow folder holds up no other.
+            opened = self._open(workspace)
+            with self._lock:
+                current = self._opened.setdefault(workspace.name, opened)
+        self._resting.note_use(current)
+        return current
 
     def _workspace_of(self, name: str) -> Path:
         """Return the folder with that name. Only a listed one counts, so no name can lead anywhere else."""

@@ -14,11 +14,15 @@ from inner_life.server.web.access import in_a_url
 from inner_life.server.web.app import WebApp
 from inner_life.storage.problems import Refusal
 
+_OPEN_FILES = 10_240
+"""The most that macOS allows."""
+
 
 def serve(app: WebApp, port: int, on_listening: Callable[[str], None], *, until_stdin_closes: bool = False) -> None:
     """Serve until stopped. `on_listening` is given an address like http://127.0.0.1:8765 once clients can connect."""
     host = app.access.host
     listener = _listen(host, port)
+    _allow_many_open_files()
     server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=2))
     if until_stdin_closes:
         threading.Thread(target=_stop_when_stdin_closes, args=[server], daemon=True).start()
@@ -31,6 +35,18 @@ def _stop_when_stdin_closes(server: uvicorn.Server) -> None:
     while os.read(sys.stdin.fileno(), 4096):
         pass
     server.should_exit = True
+
+
+def _allow_many_open_files() -> None:
+    """Each character in use holds a few databases open, and macOS starts a program with room for only 256 files."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _listen(host: str, port: int) -> socket.socket:

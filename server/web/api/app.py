@@ -12,7 +12,7 @@ from starlette.routing import Route
 
 from inner_life.schemas.api import MAX_ID_CHARACTERS
 from inner_life.server.language import tr
-from inner_life.server.web.access import MAX_BODY_BYTES, body_is_too_large
+from inner_life.server.web.access import body_is_too_large, declares_too_much
 from inner_life.server.web.api import chats, jobs
 from inner_life.server.web.api.bodies import BadBody, read_body
 from inner_life.server.web.api.endpoint import Endpoint
@@ -30,12 +30,14 @@ def api_app() -> Starlette:
 
     async def answer(endpoint: Endpoint, request: Request) -> Response:
         visit = visit_of(request)
-        data = b""
+        if declares_too_much(request, endpoint.most_bytes):
+            return body_is_too_large(endpoint.most_bytes)
+        data = bytearray()
         async for chunk in request.stream():
             data += chunk
-            if len(data) > MAX_BODY_BYTES:
-                return body_is_too_large()
-        work = partial(_answer, endpoint, visit, request.path_params.get("id"), data)
+            if len(data) > endpoint.most_bytes:
+                return body_is_too_large(endpoint.most_bytes)
+        work = partial(_answer, endpoint, visit, request.path_params.get("id"), bytes(data))
         return await anyio.to_thread.run_sync(work, limiter=limiters[visit.name])
 
     routes = [

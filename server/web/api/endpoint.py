@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from inner_life.schemas.api import Body, Result
+from inner_life.server.web.access import MAX_BODY_BYTES
 
 
 class Endpoint(NamedTuple):
@@ -15,3 +16,4 @@ class Endpoint(NamedTuple):
     """Runs in a worker thread. It is given the caller, and then `id` and `body` by name, if the route has them."""
     result: type[Result]
     body: type[Body] | None = None
+    most_bytes: int = MAX_BODY_BYTES

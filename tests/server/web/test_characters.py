@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 import subprocess
+import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import forking
@@ -11,6 +13,8 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
 from inner_life.server.settings import default_diary
+from inner_life.server.web.characters import ManyCharacters
+from inner_life.server.web.resting import Resting
 from support import connected, run
 
 
@@ -104,3 +108,13 @@ def test_flags_that_cannot_go_with_it(home):
     assert "not both" in run(*words, "--workspace", home.workspace, status=1).stderr
     assert "the same diary" in run(*words, status=1, env={"INNER_LIFE_DIR": str(home.diary)}).stderr
     assert "not a folder" in run("serve", "--transport", "http", "--characters", home.root / "no", status=1).stderr
+
+
+def test_an_idle_character_lets_go_of_what_it_opened(home):
+    make(home, "wren")
+    current = ManyCharacters(home.workspace, {}).find("wren")
+    is_freed = threading.Event()
+    weakref.finalize(current.get(), is_freed.set)
+    Resting(idle_seconds=0.01).note_use(current)
+    assert is_freed.wait(60)
+    assert current.get().settings.workspace.name == "wren"

@@ -245,3 +245,8 @@ def test_after_any_changes_the_kept_messages_are_the_apps(chat_app, changes):
         chat[first:] = letters
         chat_app.put(*letters, first=first)
         assert sorted(chat_app.kept()) == sorted(chat)
+
+
+def test_a_chat_may_be_larger_than_any_other_body_and_reasoning_is_left_out(chat_app):
+    chat_app.put("Hello", f"<think>{'Hm. ' * 1_200_000}</think>Hi.")
+    assert chat_app.kept() == ["Hello", "Hi."]

@@ -97,3 +97,15 @@ def test_a_note_goes_with_its_message_unless_it_is_pinned_or_edited(home, chat_a
     assert home.traces("walrus") == []
     stable = chat_app.turn()["stable"]
     assert all(text in stable for text in ("euphonium", "lives in Lisbon", "has a kayak", "get on well"))
+
+
+@pytest.mark.parametrize("line", ["", "speakFirst = false\r\n"])
+def test_speaking_first_is_switched_in_the_file(home, serve_one, line):
+    before = f"\ufeff# Mine\r\n{line}daily_notes = 3".encode()
+    path = home.put("inner-life.toml", before)
+    app = serve_one()
+    assert app.ask("PUT", "settings", {"speakFirst": True})["speaksFirst"]
+    assert app.ask("GET", "status")["speaksFirst"]
+    assert path.read_bytes().startswith(before.replace(b"false", b"true"))
+    for flags, status in (({"speak_first": "true"}, 409), ({"audience": "guest"}, 403)):
+        assert serve_one(**flags).http.put("/api/settings", json={"speakFirst": False}).status_code == status
