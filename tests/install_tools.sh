@@ -13,6 +13,7 @@ fi
 case "$1" in
     peer) packages="@modelcontextprotocol/server-memory@2026.8.31" ;;
     inspector) packages="@modelcontextprotocol/inspector@2.12.0 @modelcontextprotocol/conformance@0.1.16" ;;
+    sillytavern) packages="sillytavern@1.19.0" ;;
     # DSH crashes at start without these exact versions of cordis.
     hosts) packages="@openai/codex@0.177.3 @google/gemini-cli@0.72.0 @deepseek-ai/dsh@0.1.0-rc.8
         @deepseek-ai/cordis@4.0.1 @deepseek-ai/cordis-plugin-group@1.0.1 @deepseek-ai/cordis-plugin-hmr@1.0.16

@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from inner_life.server.chat_apps.known import APPS
+from inner_life.server.cli.connect_app import connect_app, disconnect_app, list_apps
 from inner_life.server.cli.console import padded
 from inner_life.server.default_diary import notices_for_owner, settle_diary
 from inner_life.server.hosts.config_file import Change, ConfigFile, carry_out, plan, with_us
@@ -18,27 +20,36 @@ from inner_life.server.settings.keys import TOOLSETS
 from inner_life.storage.problems import Refusal
 from inner_life.storage.state.connections import Connections, HookRuns
 
+_NAMES = (*NAMES, *APPS)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "host",
         nargs="?",
         type=str.lower,
-        choices=NAMES,
+        choices=_NAMES,
         metavar="HOST",
-        help=tr("{hosts}. With none, shows which are installed and connected", hosts=", ".join(NAMES)),
+        help=tr("{hosts}. With none, shows which are installed and connected", hosts=", ".join(_NAMES)),
     )
     parser.add_argument("--print", action="store_true", help=tr("show the change, and make none"))
     parser.add_argument("--remove", action="store_true", help=tr("undo"))
     parser.add_argument(
         "--everywhere", action="store_true", help=tr("give the memory and the diary in other git repositories too")
     )
+    parser.add_argument("--path", metavar="DIR", help=tr("a chat app's own folder"))
+    parser.add_argument("--characters", metavar="DIR", help=tr("where to keep the characters that SillyTavern makes"))
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.remove:
+    _require_fitting_flags(arguments)
+    if arguments.host in APPS and arguments.remove:
+        disconnect_app(APPS[arguments.host], arguments)
+    elif arguments.host in APPS:
+        connect_app(APPS[arguments.host], arguments)
+    elif arguments.remove:
         if not arguments.host:
-            raise Refusal(tr("Name the host to leave: {hosts}.", hosts=listed(NAMES)))
+            raise Refusal(tr("Name the host to leave: {hosts}.", hosts=listed(_NAMES)))
         # Leaving must work even when the character's folder has gone, or its settings are broken.
         settings = load_settings(vars(arguments), must_exist=False, file_text=b"")
         _disconnect(HOSTS[arguments.host], settings, dry_run=arguments.print)
@@ -48,6 +59,13 @@ def run(arguments: Namespace) -> None:
         _connect(HOSTS[arguments.host], settings, everywhere=arguments.everywhere, dry_run=arguments.print)
     else:
         _list_hosts(load_settings(vars(arguments)))
+
+
+def _require_fitting_flags(arguments: Namespace) -> None:
+    if arguments.host in APPS and arguments.everywhere:
+        raise Refusal(tr("--everywhere is not for a chat app."))
+    if arguments.host not in APPS and (arguments.path or arguments.characters):
+        raise Refusal(tr("--path and --characters are only for a chat app: {apps}.", apps=listed(APPS)))
 
 
 def _list_tools() -> list[OfferedTool]:
@@ -66,6 +84,7 @@ def _list_hosts(settings: Settings) -> None:
             installed = tr("installed")
             connection = tr("its config cannot be read")
         print(f"  {host.name:<16}{padded(installed, 11)} {connection}")
+    list_apps(settings)
     print(tr("Next: inner-life connect HOST --workspace DIR"))
 
 

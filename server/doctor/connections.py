@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from inner_life.server.character import Character
+from inner_life.server.doctor.chat_apps import check_chat_apps
 from inner_life.server.doctor.finding import Finding
 from inner_life.server.hosts.config_file import ConfigFile
 from inner_life.server.hosts.host import Host
@@ -33,6 +34,7 @@ def check_connections(character: Character) -> Iterator[Finding]:
     for host in HOSTS.values():
         for finding in _check_host(host, character):
             findings.append(finding._replace(text=labelled(host.name, finding.text)))
+    findings += check_chat_apps(character.settings, _try_command)
     yield from findings or [Finding(tr("none is connected"))]
 
 
@@ -96,7 +98,11 @@ def _try_server(command: Command, file: ConfigFile, setup: Setup) -> Finding:
     is_users_own = setup.settings.named or file.path.is_relative_to(setup.folder)
     if not is_users_own and not _is_plainly_ours(command, setup):
         return Finding(tr("its server was not tried. To run what {file} says, pass --workspace", file=file.path.name))
-    if complaint := anyio.run(_complaint_of, command, setup.settings):
+    return _try_command(command, setup.settings)
+
+
+def _try_command(command: Command, settings: Settings) -> Finding:
+    if complaint := anyio.run(_complaint_of, command, settings):
         return Finding(tr("its server doesn't answer: {cause}", cause=complaint), is_problem=True)
     return Finding(tr("its server answers"))
 

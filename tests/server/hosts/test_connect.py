@@ -12,6 +12,7 @@ from urllib.request import url2pathname
 import pytest
 from ruamel.yaml import YAML
 
+from inner_life.server.chat_apps.known import APPS
 from inner_life.server.hosts.known import HOSTS, NAMES
 from inner_life.server.hosts.launch import shell_line, words_of
 from inner_life.server.settings import load_settings
@@ -315,7 +316,7 @@ def test_with_no_host_it_lists_them(home, scratch_user):
     run("connect", "cursor", "--workspace", home.workspace)
     run("connect", "codex")
     listed = rows()
-    assert tuple(listed) == NAMES
+    assert tuple(listed) == (*NAMES, *APPS)
     assert listed["codex"] == "installed connected to the folder where each conversation starts"
     assert listed["cursor"] == f"not found connected to {home.workspace}"
     assert listed["qwen"] == "installed its config cannot be read"

@@ -1,0 +1,5 @@
+"""The chat apps that `connect` takes, by name."""
+
+from inner_life.server.chat_apps import sillytavern
+
+APPS = {app.name: app for app in (sillytavern.APP,)}
