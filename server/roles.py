@@ -27,6 +27,7 @@ Right = Literal[
     "write diary",
     "be kept",  # Have what is said stored as a conversation.
     "erase",  # Blank a text in every file.
+    "edit",  # Rewrite the persona's files and the settings.
 ]
 
 ROLES_BY_RIGHT: dict[Right, set[Role]] = {
@@ -44,6 +45,7 @@ ROLES_BY_RIGHT: dict[Right, set[Role]] = {
     "write diary":   {"main"},
     "be kept":       {"main"},
     "erase":         {"owner"},
+    "edit":          {"owner"},
 }  # fmt: skip
 
 # The audiences that a connection can have, from the one that sees least.

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +17,18 @@ from inner_life.storage.life.events import Flaw, LifeDay, read_day
 from inner_life.storage.problems import Problem, Refusal
 
 EVENTS_NAME = "events.json"
-_GRACE = timedelta(minutes=5)
+_grace = ContextVar("grace", default=timedelta(minutes=5))
+"""How far ahead an event may be, and still count as having happened."""
+
+
+@contextmanager
+def without_grace() -> Iterator[None]:
+    """Within the block, the future begins at this very moment. Other threads and requests keep their grace."""
+    token = _grace.set(timedelta())
+    try:
+        yield
+    finally:
+        _grace.reset(token)
 
 
 class Folder(NamedTuple):
@@ -43,7 +56,7 @@ class LifeFolders:
 
     def horizon(self) -> datetime:
         """Return the time after which all is the future, which the character must never see."""
-        return self.clock.instant() + _GRACE
+        return self.clock.instant() + _grace.get()
 
     def all(self) -> list[Folder]:
         """Return every day's folder, oldest first."""

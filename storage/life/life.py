@@ -47,6 +47,10 @@ class Life:
         """Yield every day that is written, oldest first, the future included."""
         return self.folders.read(self.folders.all())
 
+    def days_between(self, first: date, last: date) -> Iterator[LifeDay]:
+        """Like `days`, for a range."""
+        return self.folders.read(self.folders.between(first, last))
+
     def setting(self) -> tuple[str, Problem | None]:
         """Return `WORLD.md`, and what is wrong with it, if anything."""
         path = any_case(self.root, "WORLD.md")

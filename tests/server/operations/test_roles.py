@@ -24,7 +24,7 @@ RIGHTS = {
     "shared": EVERYONE | {"see reactions", "see problems", "narrate", "see persona", "do chores", "react"},
 }
 RIGHTS["main"] = RIGHTS["shared"] | {"see memory", "write memory", "see diary", "write diary", "be kept"}
-RIGHTS["owner"] = RIGHTS["narrator"] | {"see persona", "see memory", "write memory", "see diary", "erase"}
+RIGHTS["owner"] = RIGHTS["narrator"] | {"see persona", "see memory", "write memory", "see diary", "erase", "edit"}
 WORDS = {
     "see character": ["SOULWORD", "IDENTITYWORD", "LOREWORD"],
     "see persona": ["USERWORD", "TOOLSWORD", "AGENTSWORD", "HEARTBEATWORD"],
