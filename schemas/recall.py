@@ -21,6 +21,7 @@ class Recollection(Record):
     age: str
     snippet: str
     ref: str
+    from_message: str = ""
     amended: list[str] = Field(default=[])
     outdated: bool = False
     repeats: int = 1

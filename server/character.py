@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from typing import TYPE_CHECKING
 
 from inner_life.server.language import tr
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 CARD_DATA = "card-data"
 """In the persona's folder: what an import keeps for an export."""
 _INDEXING_SECONDS_A_TURN = 0.25
+_NAME_LINE = r"(?im)^[-*_ \t]*+(?:name|what to call them|名字|姓名|名称|称呼)[*_ ]*+[:：](.{1,80})$"
 
 
 class Character:
@@ -122,8 +124,10 @@ class Character:
         """Return kept conversations and imported chats as one source, which can also `find` a message by its ref."""
         from inner_life.storage.chats.source import ChatSource
 
-        def identity() -> str:
-            path = self.persona.find("IDENTITY.md", [])
-            return self.persona.reader.text(path, []) if path else ""
+        return ChatSource(self.chats, self.conversations, self.clock, lambda: self.names_in("IDENTITY.md"))
 
-        return ChatSource(self.chats, self.conversations, self.clock, identity)
+    def names_in(self, file: str) -> list[str]:
+        """Return the names that `IDENTITY.md` or `USER.md` gives, on lines such as "- **Name:** Wren"."""
+        path = self.persona.find(file, [])
+        text = self.persona.reader.text(path, []) if path else ""
+        return [name.strip("*_ \t") for name in re.findall(_NAME_LINE, text)]

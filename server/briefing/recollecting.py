@@ -1,6 +1,7 @@
 """Chooses and words the recollections of one turn."""
 
 from datetime import date
+from functools import cache
 
 from inner_life.server.briefing.part import Digests, Draft, Shown
 from inner_life.server.briefing.recollected import RecalledNote, record_recalled
@@ -11,21 +12,18 @@ from inner_life.server.language.dates import age, iso
 from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.memory.notes import read_notes
 from inner_life.storage.persona.sections import DAILY, MEMORY
-from inner_life.storage.search.association import Association, associate, is_worth_a_look
+from inner_life.storage.search.association import Association, Wanted, associate
 from inner_life.storage.search.documents import CHARACTER, Hit, Scope
-from inner_life.storage.search.markup import visible_text
-from inner_life.storage.search.remarks import is_about_shared_past, read_remark, speaks_of_the_listener
-from inner_life.storage.search.times import Today
+from inner_life.storage.search.remarks import Remark, is_about_shared_past, speaks_of_the_listener
 from inner_life.storage.text import byte_size, one_line
 
-_MOST = 3
 _LONGEST_LABELS = 60
 _SOURCES = ("memory", "life", "chat")
 
 
-def draft_recollections(request: BriefingRequest, heard: Digests, *, after: str) -> Draft | None:
+def draft_recollections(request: BriefingRequest, remark: Remark, heard: Digests, *, after: str) -> Draft | None:
     """Return what the user's message brings to mind, below the text `after`, or None if it brings nothing."""
-    found = _choose(request, _associations(request))
+    found = _without_repeats(_associations(request, remark))
     if not found:
         return None
     title = tr("What comes to mind")
@@ -47,27 +45,33 @@ def draft_recollections(request: BriefingRequest, heard: Digests, *, after: str)
     return Draft(render, in_items=True)
 
 
-def _associations(request: BriefingRequest) -> list[Association]:
+def _associations(request: BriefingRequest, remark: Remark) -> list[Association]:
     character, today = request.character, request.clock.today()
-    message = visible_text(request.message)
-    remark = read_remark(message, Today.on(request.clock))
-    if not is_worth_a_look(remark):
-        return []
-    is_about_us = is_about_shared_past(message)
+    is_about_us = is_about_shared_past(remark.query.typed)
     withheld = character.memory.withheld()
     current = character.conversations.current(request.conversation) if request.conversation else None
 
-    def is_allowed(hit: Hit) -> bool:
+    def may_come(hit: Hit) -> bool:
         if hit.ref.source not in _SOURCES or _is_of_a_day_to_come(hit, today) or withheld.holds(hit.text):
             return False
         if current and hit.conversation == current.id:  # The model has these messages already.
             return False
         return not (is_about_us and _is_about_its_own_life(hit))
 
+    @cache
+    def given() -> set[str]:
+        return {*request.given(), *_loaded_by_the_host(request)}
+
+    wanted = Wanted(
+        may_come,
+        is_new=lambda hit: _key(hit) not in given(),
+        is_part_of_a_story=lambda hit: hit.ref.source != "life",  # An event is over, and no later note overtakes it.
+        own_names=" ".join(character.names_in("USER.md") + character.names_in("IDENTITY.md")),
+    )
     character.diary.vet_caches()
     character.diary.make_room_for_caches()
     scope = Scope(horizon=character.life.horizon().timestamp())
-    return associate(character.turn_index, remark, scope, is_allowed)
+    return associate(character.turn_index, remark, scope, wanted)
 
 
 def _is_of_a_day_to_come(hit: Hit, today: date) -> bool:
@@ -80,25 +84,15 @@ def _is_about_its_own_life(hit: Hit) -> bool:
     return hit.ref.source == "life" or (hit.side == CHARACTER and not speaks_of_the_listener(hit.text))
 
 
-def _choose(request: BriefingRequest, associations: list[Association]) -> list[Association]:
-    """Return the first few that the conversation doesn't have yet, with nothing in them twice.
-
-    There are only a few to choose from, so once a conversation has had the best, it isn't given ever worse ones.
-    """
-    if not associations:
-        return []
-    given = {*request.given(), *_loaded_by_the_host(request)}
-    new = [each for each in associations if _key(each.hit) not in given][:_MOST]
-    shown = {each.hit.ref for each in new}
-    chosen = []
-    for hit, follow_ups in new:
-        # An event is over. A note or a message may have been overtaken by a later one.
-        later = [
-            each for each in follow_ups if each.ref not in shown and "life" not in (hit.ref.source, each.ref.source)
-        ]
-        shown.update(each.ref for each in later)
-        chosen.append(Association(hit, later))
-    return chosen
+def _without_repeats(associations: list[Association]) -> list[Association]:
+    """Return the associations without the follow-ups that stand among them already."""
+    shown = {each.hit.ref for each in associations}
+    result = []
+    for hit, follow_ups in associations:
+        unshown = [each for each in follow_ups if each.ref not in shown]
+        shown.update(each.ref for each in unshown)
+        result.append(Association(hit, unshown))
+    return result
 
 
 def _loaded_by_the_host(request: BriefingRequest) -> list[str]:

@@ -15,8 +15,6 @@ MOST_SIMILAR = 3
 _SHORTLIST = 20
 _MOST_MESSAGES = 2000
 
-SimilarText = Hit
-
 
 def similar_in(caller: Caller, source: str, text: str, limit: int = MOST_SIMILAR) -> list[Hit]:
     """Return what is most like `text` in one source, such as "memory", "life", "diary" or "chat"."""

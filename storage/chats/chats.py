@@ -3,18 +3,14 @@
 import re
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from inner_life.storage.chats.format import Message, parse
-from inner_life.storage.clock import Clock, date_in_name
+from inner_life.storage.clock import date_in_name
 from inner_life.storage.files.tree import FileTree
 from inner_life.storage.files.workspace import any_case, likely_case
 from inner_life.storage.memory.files import CHATS_FOLDER
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.persona.sections import DAILY
-
-if TYPE_CHECKING:
-    from inner_life.storage.chats.source import ChatSource
 
 _DAY_OF_A_MESSAGE = re.compile(r"^### (\d{4}-\d\d-\d\d) ", re.MULTILINE)
 
@@ -51,12 +47,6 @@ class Chats:
             return []
         tree = FileTree(folder, lambda path: path if path.lower().endswith(".md") else None, self.boundary.allows)
         return [Path(path) for path in tree.scan()]
-
-    def source(self) -> "ChatSource":
-        from inner_life.storage.chats.conversations import Conversations
-        from inner_life.storage.chats.source import ChatSource
-
-        return ChatSource(self, Conversations(self._persona, Clock()), Clock(), str)
 
     def _names(self) -> list[str]:
         names = self._persona.reader.names(self.folder(), [])

@@ -57,16 +57,16 @@ def message_id(message: Message) -> str:
 
 
 class ChatSource:
-    """`identity` returns the text of `IDENTITY.md`, whose name tells the character's side in an old import."""
+    """`own_names` returns the character's names, which tell its side in a chat that was imported without sides."""
 
     name = NAME
 
-    def __init__(self, imported: Chats, kept: Conversations, clock: Clock, identity: Callable[[], str]) -> None:
+    def __init__(self, imported: Chats, kept: Conversations, clock: Clock, own_names: Callable[[], list[str]]) -> None:
         self._boundary = imported.boundary
         self._imported = imported
         self._kept = kept
         self._clock = clock
-        self._identity = identity
+        self._own_names = own_names
         self._trees: dict[Path, FileTree] = {}
         self._folder_stamps: object = None
 
@@ -142,10 +142,8 @@ class ChatSource:
 
     def _side_of(self, speaker: str) -> str:
         """Return `CHARACTER` if a speaker is an assistant or has the character's name, and else "" for unknown."""
-        if speaker.lower() in _ASSISTANTS:
-            return CHARACTER
-        has_its_name = rf"(?im)^\W*(?:name|名字|姓名|名称)\W+{re.escape(speaker)}\W*$"
-        return CHARACTER if speaker and re.search(has_its_name, self._identity()) else ""
+        names = [*_ASSISTANTS, *(name.lower() for name in self._own_names())]
+        return CHARACTER if speaker and speaker.lower() in names else ""
 
     def _scan(self, folder: Path) -> dict[str, Files]:
         if not self._boundary.allows(folder):

@@ -106,6 +106,7 @@ class MemorySource:
             kind=SUMMARY if file.is_summary else "",
             labels=" · ".join(label for label in (*context, *note.marks.cues) if label),
             hidden_until=self._start_of(file.hidden_until) if file.hidden_until else None,
+            extra=note.marks.source,  # The ref of the message that it was taken from.
             outdated=is_outdated,
             aside=str(Marks(due=note.marks.due, yearly=note.marks.yearly)),
             marked_days=tuple(sorted(set(marked_days))),

@@ -7,7 +7,7 @@ something wrong. The steps are:
 2. Shortlist the memories that share words with the message. If it names a time, do that within the time first.
 3. Give each word a weight by how rare it is. A memory's strength is the total weight of the words that it shares.
 4. Drop the memories that are weak, or that match by chance.
-5. Give each one that is left the later memories on the same subject.
+5. Take the best few that the conversation doesn't have yet, and add to each the later memories on its subject.
 
 A `Concept` is one word in all its forms. The message arrives as a `Remark`, whose words are of three classes:
 everyday ("morning"), general ("break") and specific ("walnut"). The last two classes are its `meaningful` words.
@@ -26,13 +26,15 @@ from inner_life.storage.search.documents import CHARACTER, Hit, Scope
 from inner_life.storage.search.follow_ups import find_follow_ups
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.ranking import Weights, oldest_first, once_each, rank, weigh
-from inner_life.storage.search.remarks import Remark
+from inner_life.storage.search.remarks import GENERAL_WORDS_FOR_A_SUBJECT, Remark
 from inner_life.storage.search.snippets import opening, snippet
 from inner_life.storage.search.tokens import tokenize
 from inner_life.storage.text import byte_size
 
 _SHORTLIST = 20
-_MOST_ASSOCIATIONS = 5
+# At most three come to mind, out of the best five. So a conversation that has had the best isn't given ever worse ones.
+_MOST_ASSOCIATIONS = 3
+_MOST_CONSIDERED = 5
 # A word's weight is log(memories / memories that hold it). With fewer memories than this no word could be rare, so
 # this many are assumed.
 _LEAST_MEMORIES = 300
@@ -43,8 +45,6 @@ _EVERYDAY_SHARE = 0.5
 _LEAST_STRENGTH = 3.0
 _LEAST_SHARE_OF_THE_MESSAGE = 0.08
 _LEAST_SHARE_OF_THE_STRONGEST = 0.4
-# Without a specific word, it takes this many general ones to make a subject.
-_GENERAL_WORDS_FOR_A_SUBJECT = 2
 # The longer a memory, the likelier it holds some one word by chance. So if it shares only one, that word must be this
 # share of the message's weight for each byte of the memory, up to a limit.
 _LONE_WORD_SHARE_PER_BYTE = 1 / 600
@@ -52,6 +52,19 @@ _MOST_LONE_WORD_SHARE = 0.6
 # If the message asks about a time of at most this many days, its best few matches come however weak they are.
 _SHORT_RANGE_DAYS = 7
 _MOST_FROM_A_SHORT_RANGE = 2
+
+
+class Wanted(NamedTuple):
+    """The caller's rules on which memories it wants. By default it wants all."""
+
+    may_come: Callable[[Hit], bool] = lambda hit: True
+    """False for one that must not come up unasked. It is treated as if it weren't there."""
+    is_new: Callable[[Hit], bool] = lambda hit: True
+    """False for one that the conversation has already. It isn't given, and no weaker one takes its place."""
+    is_part_of_a_story: Callable[[Hit], bool] = lambda hit: True
+    """False for one that neither has follow-ups nor is one."""
+    own_names: str = ""
+    """The user's and the character's. Sharing one of these doesn't make a memory a follow-up."""
 
 
 class Association(NamedTuple):
@@ -66,37 +79,41 @@ class _Match(NamedTuple):
     """For choosing its snippet. Empty if it is here for its date alone."""
 
 
-def is_worth_a_look(remark: Remark) -> bool:
-    """Return whether anything could come to mind. If not, the caller needn't open the index."""
-    has_a_subject = bool(remark.specific) or len(remark.meaningful) >= _GENERAL_WORDS_FOR_A_SUBJECT
-    return has_a_subject or remark.asks_about_a_time
+def associate(index: SearchIndex, remark: Remark, scope: Scope, wanted: Wanted) -> list[Association]:
+    """Return the memories that a message brings to mind, the best first.
 
-
-def associate(index: SearchIndex, remark: Remark, scope: Scope, is_allowed: Callable[[Hit], bool]) -> list[Association]:
-    """Return the few best memories for a message, of those that `is_allowed` accepts.
-
-    The character's own lines come after all others, and have a limit of their own, so that they never crowd those out.
+    Of the character's own lines in old chats, at most one comes, and it comes last.
     """
 
     def question(database: sqlite3.Connection) -> list[Association]:
-        def may_come(candidate: Candidate) -> bool:
-            return is_allowed(candidate.row.as_hit(snippet=""))
+        def is_up_to_date(candidate: Candidate) -> bool:
+            """A memory whose file has changed since it was indexed may be untrue by now, or forgotten."""
+            return not index.is_stale(database, candidate.row.ref)
 
         def may_follow(candidate: Candidate) -> bool:
-            return may_come(candidate) and not index.is_stale(database, candidate.row.ref)
+            hit = _bare_hit(candidate)
+            return wanted.is_part_of_a_story(hit) and wanted.may_come(hit) and is_up_to_date(candidate)
 
-        corrections = spelling.corrections(database, remark.query, spelling.unknown(database, remark.specific))
-        corrected = remark.with_corrections(corrections)
-        matches = _Matcher(database, corrected, scope, may_come).matches()
+        unknown_words = spelling.unknown(database, remark.specific)
+        corrected = remark.with_corrections(spelling.corrections(database, remark.query, unknown_words))
+        matches = _Matcher(database, corrected, scope, wanted).matches()
+
         own_lines = [match for match in matches if match.candidate.document.side == CHARACTER]
         others = [match for match in matches if match.candidate.document.side != CHARACTER]
+        considered = others[:_MOST_CONSIDERED] + own_lines[:1]
+        new = [match for match in considered if wanted.is_new(_bare_hit(match.candidate))]
 
         associations = []
-        for match in others[:_MOST_ASSOCIATIONS] + own_lines[:1]:
-            if index.is_stale(database, match.candidate.row.ref):
-                continue  # Its file has changed since it was indexed, so it may be untrue or forgotten.
-            follow_ups = find_follow_ups(database, match.candidate, scope, may_follow)
-            associations.append(Association(_as_hit(match, corrected), follow_ups))
+        for match in new[:_MOST_ASSOCIATIONS]:
+            if is_up_to_date(match.candidate):
+                hit = _hit_with_snippet(match, corrected)
+                has_a_story = wanted.is_part_of_a_story(hit)
+                follow_ups = (
+                    find_follow_ups(database, match.candidate, scope, wanted.own_names, may_follow)
+                    if has_a_story
+                    else []
+                )
+                associations.append(Association(hit, follow_ups))
         return associations
 
     return index.ask(question)
@@ -121,13 +138,11 @@ def shared_words(candidate: Candidate, weights: Weights) -> Weights:
 class _Matcher:
     """Steps 2 to 4, for one message."""
 
-    def __init__(
-        self, database: sqlite3.Connection, remark: Remark, scope: Scope, may_come: Callable[[Candidate], bool]
-    ) -> None:
+    def __init__(self, database: sqlite3.Connection, remark: Remark, scope: Scope, wanted: Wanted) -> None:
         self._database = database
         self._remark = remark
         self._scope = scope
-        self._may_come = may_come
+        self._wanted = wanted
 
     def matches(self) -> list[_Match]:
         """Return the memories that should come to mind, the best first. Those of a named time lead."""
@@ -156,12 +171,13 @@ class _Matcher:
     def _by_words(self, scope: Scope, takes_weak_matches: bool) -> list[_Match]:
         # The character's own lines are weighed apart, or its catchphrases would make the user's words look common.
         pools = [self._shortlist(scope, own_lines=False), self._shortlist(scope, own_lines=True)]
+        # These are the names of all who speak in the shortlisted chat messages.
         speakers = {candidate.document.speaker for pool in pools for candidate in pool.candidates}
         names = set(tokenize(" ".join(speakers)).terms)
 
         matches = []
         for pool in pools:
-            ranking_weights = weigh([pool])
+            ranking_weights = weigh([pool])  # The order is that of a search. Strength only says who may come.
             ranked = once_each(rank(self._remark.query, [pool], ranking_weights))
             ranked = [each for each in ranked if not self._shares_only_names(each, names)]
             chosen = ranked[:_MOST_FROM_A_SHORT_RANGE] if takes_weak_matches else self._strong_enough(ranked, pool)
@@ -185,6 +201,9 @@ class _Matcher:
         allowed = [candidate for candidate in pool.candidates if self._may_come(candidate)]
         return pool._replace(candidates=allowed, frequencies=frequencies)
 
+    def _may_come(self, candidate: Candidate) -> bool:
+        return self._wanted.may_come(_bare_hit(candidate))
+
     def _shares_only_names(self, candidate: Candidate, names: set[str]) -> bool:
         """Return whether it is a chat message that shares nothing but a speaker's name, as any might with "Hi Wren"."""
         asked = {token for concept in self._remark.query.concepts for token in concept}
@@ -206,7 +225,7 @@ class _Matcher:
         shared = shared_words(candidate, weights)
         meaningful = [concept for concept in self._remark.meaningful if concept in shared]
         if self._remark.specific.isdisjoint(meaningful):
-            return _count_words(meaningful) < _GENERAL_WORDS_FOR_A_SUBJECT
+            return _count_words(meaningful) < GENERAL_WORDS_FOR_A_SUBJECT
         if len(meaningful) > 1:
             return False
         least_share = min(_LONE_WORD_SHARE_PER_BYTE * byte_size(candidate.document.text), _MOST_LONE_WORD_SHARE)
@@ -220,7 +239,12 @@ def _count_words(concepts: list[Concept]) -> int:
     return len(tokens) - overlaps
 
 
-def _as_hit(match: _Match, remark: Remark) -> Hit:
+def _bare_hit(candidate: Candidate) -> Hit:
+    """Return a hit for the caller's rules to judge. It has no snippet, since making one is slow."""
+    return candidate.row.as_hit(snippet="")
+
+
+def _hit_with_snippet(match: _Match, remark: Remark) -> Hit:
     text = match.candidate.document.text
     shown = snippet(text, "", remark.query, match.weights) if match.weights else opening(text)
     return match.candidate.row.as_hit(shown, match.candidate.score)

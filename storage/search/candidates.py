@@ -87,7 +87,7 @@ class Finder:
         self._scope = scope
         self._limit = limit
         self._effort = effort
-        self._column = {None: "", True: "character_terms", False: "terms"}[own_lines]
+        self._column = {None: "", True: "minor_terms", False: "terms"}[own_lines]
         self._filters = Filters(database, scope)
         self._in_scope = self._filters.for_documents() + self._filters.tier()
         languages = [name for (name,) in database.execute("SELECT name FROM languages")]
@@ -289,7 +289,7 @@ class Finder:
         """Return a row's tokens, with the query's own in place of foreign stems, so that ranking needn't know them."""
         if self._query.field == "words":
             return str(columns["words"]).split()
-        terms: str = columns["terms"] or columns["character_terms"]
+        terms: str = columns["terms"] or columns["minor_terms"]
         if not (self._foreign_stems and TAG in terms):
             return terms.split()
         return [self._foreign_stems[term][0] if term in self._foreign_stems else term for term in terms.split()]

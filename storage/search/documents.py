@@ -35,7 +35,7 @@ class Document(NamedTuple):
     hidden_until: float | None = None
     """A POSIX time before which the document can't be found."""
     extra: str = ""
-    """Stored for the source, and neither searched nor shown."""
+    """Stored for the source's own use, and not searched."""
     outdated: bool = False
     """It is no longer true, so it ranks below all that is."""
     derived: bool = False
@@ -159,5 +159,6 @@ class Hit(NamedTuple):
     conversation: str
     marked_days: tuple[date, ...]
     outdated: bool
+    extra: str
     repeats: int = 1
     """How many documents say the same, if the scope asked for each once."""

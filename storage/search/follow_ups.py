@@ -14,7 +14,7 @@ from inner_life.storage.search.remarks import Remark, read_remark
 from inner_life.storage.search.snippets import snippet
 from inner_life.storage.search.spelling import is_name
 from inner_life.storage.search.stems import stem
-from inner_life.storage.search.tokens import capitalized_words, tokenize, words_of
+from inner_life.storage.search.tokens import capitalized_words, pieces, tokenize
 
 _SHORTLIST = 6
 _MOST_SUBJECTS = 6
@@ -26,12 +26,13 @@ _ALWAYS_RARE = 4
 
 
 def find_follow_ups(
-    database: sqlite3.Connection, old: Candidate, scope: Scope, is_allowed: Callable[[Candidate], bool]
+    database: sqlite3.Connection, old: Candidate, scope: Scope, own_names: str, is_allowed: Callable[[Candidate], bool]
 ) -> list[Hit]:
     """Return the latest memory on the same subject as `old`, and before it the latest that tells of a change.
 
     The subjects are the people and places that `old` names, or else its rare words. A change is a text on one of the
-    matters of `matters.py`, such as a move or a breakup. The character's own lines are never follow-ups.
+    matters of `matters.py`, such as a move or a breakup. The character's own lines are never follow-ups, and
+    `own_names`, the user's and the character's, are never subjects.
     """
     document = old.document
     if document.day is None:
@@ -39,7 +40,7 @@ def find_follow_ups(
     text = document.text
     remark = read_remark(text)
     finder = Finder(database, remark.query, scope._replace(first=document.day), _SHORTLIST, own_lines=False)
-    subjects = _subjects(finder, remark, text, speaker=document.speaker)
+    subjects = _subjects(finder, remark, text, own_names=f"{own_names} {document.speaker}")
 
     def latest(candidates: list[Candidate]) -> Candidate | None:
         later = [
@@ -57,11 +58,11 @@ def find_follow_ups(
     ]
 
 
-def _subjects(finder: Finder, remark: Remark, text: str, speaker: str) -> list[Concept]:
+def _subjects(finder: Finder, remark: Remark, text: str, own_names: str) -> list[Concept]:
     """Return the names in a text, or if it has none that count, its rare words."""
-    speakers_name = set(tokenize(speaker).terms)
+    ignored = set(tokenize(own_names).terms)
     capitalized = {stem(word) for word in capitalized_words(text) if is_name(word)}
-    specific = [each for each in remark.meaningful if each in remark.specific and speakers_name.isdisjoint(each)]
+    specific = [each for each in remark.meaningful if each in remark.specific and ignored.isdisjoint(each)]
     documents = finder.count_documents()
 
     def rare_enough(concepts: list[Concept], most_share: float) -> list[Concept]:
@@ -70,16 +71,28 @@ def _subjects(finder: Finder, remark: Remark, text: str, speaker: str) -> list[C
 
     # Chinese has no capitals, so any of its words may be a name.
     names = [each for each in specific if each[0] in capitalized or _is_uncased(each[0])]
-    return rare_enough(names, _MOST_SHARE_FOR_A_NAME) or rare_enough(specific, _MOST_SHARE_FOR_A_WORD)
+    names = rare_enough(names, _MOST_SHARE_FOR_A_NAME)
+    # In "Sam made paella with Marco", Sam is likely the user, whose latest note is about something else.
+    later_names = [each for each in names if each[0] != stem(_opening(text))]
+    return later_names or names or rare_enough(specific, _MOST_SHARE_FOR_A_WORD)
 
 
 def _on_matter(finder: Finder, matter: Matter, subjects: list[Concept], old_text: str) -> list[Candidate]:
     """Return the newest texts on a matter that share a subject, or that start with the same word, such as "They"."""
     its_words = Query(matter.words).concepts
-    opening_word = words_of(fold(old_text))[:1]
-    same_opening = [each for each in finder.newest(its_words) if words_of(fold(each.document.text))[:1] == opening_word]
+    same_opening = [each for each in finder.newest(its_words) if _opening(each.document.text) == _opening(old_text)]
     candidates = finder.newest(subjects, and_any_of=its_words) + same_opening
     return [candidate for candidate in candidates if matter.is_in(candidate.document.text)]
+
+
+def _opening(text: str) -> str:
+    """Return a text's first word, folded. In Chinese that is a pronoun, or else its first two characters."""
+    first = next(pieces(fold(text)), None)
+    if first is None:
+        return ""
+    if not first.is_run:
+        return first.text
+    return first.text[0] if first.text[0] in "我你他她" else first.text[:2]
 
 
 def _is_uncased(token: str) -> bool:

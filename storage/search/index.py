@@ -109,12 +109,11 @@ class SearchIndex:
     def is_stale(self, database: sqlite3.Connection, ref: Ref) -> bool:
         """Return whether a document's file has changed since it was stored. For use within `ask`."""
         unit = Unit(ref.source, ref.unit)
-        if unit in self._seen:
-            files = self._seen[unit]
-        elif unit.source in self._unscanned:
-            files = self._unscanned[unit.source].files_of(unit.key)
-        else:
+        if unit not in self._seen and unit.source in self._unscanned:
+            self._seen[unit] = self._unscanned[unit.source].files_of(unit.key)
+        if unit not in self._seen:  # Its source was scanned, and it hadn't changed.
             return False
+        files = self._seen[unit]
         return not files or tables.stored_unit(database, unit).stamp != _stamp(files)
 
     def _catch_up(self, database: sqlite3.Connection, deadline: float, progress: Progress) -> None:

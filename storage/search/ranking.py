@@ -9,6 +9,7 @@ from inner_life.storage.search.candidates import Candidate, Pool
 from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.folding import fold
 from inner_life.storage.search.query import Query
+from inner_life.storage.search.words import word_set
 
 Weights = dict[Concept, float]
 
@@ -22,7 +23,13 @@ _DAY_CREDIT = 0.4
 _NAMED_MONTH_BOOST = 2.0
 _NAMED_YEAR_BOOST = 1.2
 # Of a word that the caller gave in `also`.
-_SUGGESTED_WEIGHT = 0.7
+_SUGGESTED_SHARE = 0.7
+# Chinese is searched by pairs of characters and by single ones. So in 阿明的猫叫什么 the name would count four times
+# (阿明, 阿, 明 and 明的) and the cat once. These shares are left to a pair such as 明的, to a character of a pair that
+# was found, and to a general character such as 叫.
+_ACROSS_GRAMMAR_SHARE = 0.4
+_PART_OF_A_WORD_SHARE = 0.5
+_GENERAL_CHARACTER_SHARE = 0.4
 
 
 def weigh(pools: Sequence[Pool]) -> Weights:
@@ -41,10 +48,7 @@ def weigh(pools: Sequence[Pool]) -> Weights:
 def rank(query: Query, pools: Sequence[Pool], weights: Weights) -> list[Candidate]:
     """Return the candidates that hold something of the query, with their scores, the best first."""
     usual_length = max(sum(pool.characters for pool in pools), 1) / max(sum(pool.documents for pool in pools), 1)
-    weights = {
-        concept: weight * (_SUGGESTED_WEIGHT if concept in query.suggested else 1)
-        for concept, weight in weights.items()
-    }
+    weights = {concept: weight * _share(concept, query, weights) for concept, weight in weights.items()}
     scored = [candidate for pool in pools for candidate in _scored(query, pool, weights, usual_length)]
     typed = query.typed.lower()
 
@@ -80,6 +84,21 @@ def once_each(ranked: list[Candidate]) -> list[Candidate]:
 
 def oldest_first(candidates: list[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda each: (each.document.day or date.min, each.document.at, each.row.number))
+
+
+def _share(concept: Concept, query: Query, weights: Weights) -> float:
+    """Return how much of its weight a concept keeps. Some say less than their rarity suggests."""
+    share = _SUGGESTED_SHARE if concept in query.suggested else 1.0
+    token = concept[0]
+    if token.isascii() or len(token) > 2:
+        return share
+    if len(token) == 2:
+        return share if word_set("chinese_stop_characters").isdisjoint(token) else share * _ACROSS_GRAMMAR_SHARE
+    if token in word_set("chinese_general_characters"):
+        return share * _GENERAL_CHARACTER_SHARE
+    pairs = [other[0] for other in weights if len(other[0]) == 2 and token in other[0]]
+    is_part_of_a_word = any(word_set("chinese_stop_characters").isdisjoint(pair) for pair in pairs)
+    return share * _PART_OF_A_WORD_SHARE if is_part_of_a_word else share
 
 
 def _scored(query: Query, pool: Pool, weights: Weights, usual_length: float) -> list[Candidate]:

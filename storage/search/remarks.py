@@ -14,6 +14,9 @@ from inner_life.storage.search.tokens import words_of
 from inner_life.storage.search.words import word_list
 from inner_life.storage.text import byte_size, first_bytes
 
+GENERAL_WORDS_FOR_A_SUBJECT = 2
+"""Without a specific word, it takes this many general ones to make a subject."""
+
 # Of a long message only the start and the end count, since that is where people speak for themselves.
 _EDGE_BYTES = 400
 _MOST_MEANINGFUL = 20
@@ -38,6 +41,10 @@ class Remark(NamedTuple):
     """The times that it names and that a memory may be about."""
     asks_about_a_time: bool
     """As "What did I eat on Monday?" does, and "It's Monday again" doesn't."""
+
+    @property
+    def has_a_subject(self) -> bool:
+        return bool(self.specific) or len(self.meaningful) >= GENERAL_WORDS_FOR_A_SUBJECT
 
     def with_corrections(self, corrections: dict[Concept, Concept]) -> "Remark":
         """Return the remark with some concepts in place of others."""

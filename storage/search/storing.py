@@ -115,7 +115,7 @@ class Batch:
         searched = f"{document.text}\n{document.labels}\n{document.keywords}"
         tokens = tokenize(searched)
         marked_days = sorted({day.toordinal() for day in document.marked_days})
-        is_the_characters = document.side == CHARACTER
+        is_minor = document.side == CHARACTER or document.derived
         values = document._asdict() | {
             "number": number,
             "source": unit.source,
@@ -126,20 +126,18 @@ class Batch:
             "tier": tables.tier_of(outdated=document.outdated, derived=document.derived),
             "day": document.day.toordinal() if document.day else 0,
             "marked_days": " ".join(map(str, marked_days)),
-            "terms": "" if is_the_characters else " ".join(tokens.terms),
-            "character_terms": " ".join(tokens.terms) if is_the_characters else "",
+            "terms": "" if is_minor else " ".join(tokens.terms),
+            "minor_terms": " ".join(tokens.terms) if is_minor else "",
             "words": " ".join(tokens.words),
         }
         execute(
             """INSERT INTO documents VALUES (:number, :source, :unit, :place, :checksum, :fingerprint, :tier, :id, :day,
                    :at, :kind, :hidden_until, :speaker, :side, :conversation, :aside, :marked_days, :labels, :extra,
-                   :text, :terms, :character_terms, :words, :original)""",
+                   :text, :terms, :minor_terms, :words, :original)""",
             values,
         )
         execute("INSERT INTO by_words (rowid, words) VALUES (:number, :words)", values)
-        execute(
-            "INSERT INTO by_terms (rowid, terms, character_terms) VALUES (:number, :terms, :character_terms)", values
-        )
+        execute("INSERT INTO by_terms (rowid, terms, minor_terms) VALUES (:number, :terms, :minor_terms)", values)
         for day in marked_days:
             execute("INSERT INTO marked_days VALUES (?, ?)", (day, number))
         self._words.update(tokens.words)
@@ -153,8 +151,8 @@ class Batch:
         (old,) = tables.select(self._database, "WHERE id = :number", {"number": number})
         execute("INSERT INTO by_words (by_words, rowid, words) VALUES ('delete', ?, ?)", (number, old["words"]))
         execute(
-            "INSERT INTO by_terms (by_terms, rowid, terms, character_terms) VALUES ('delete', ?, ?, ?)",
-            (number, old["terms"], old["character_terms"]),
+            "INSERT INTO by_terms (by_terms, rowid, terms, minor_terms) VALUES ('delete', ?, ?, ?)",
+            (number, old["terms"], old["minor_terms"]),
         )
         for day in old["marked_days"].split():
             execute("DELETE FROM marked_days WHERE day = ? AND document = ?", (int(day), number))

@@ -10,7 +10,7 @@ from inner_life.storage.problems import Problem
 from inner_life.storage.search.documents import Document, Hit, Ref
 
 # Part of the file's name. Raise it whenever the tables, the tokens or a source's documents change.
-VERSION = 6
+VERSION = 7
 
 # A row's number is its day, shifted by this many bits, plus its place in that day. So a range of dates is a range of
 # numbers, which FTS5 can search without a join, and neighbours differ by one. A document with no day has day 0.
@@ -23,11 +23,12 @@ _SCHEMA = (
     """CREATE TABLE units (source TEXT, key TEXT, stamp TEXT, is_complete INTEGER, bookmark TEXT, problem TEXT,
                            day INTEGER, PRIMARY KEY (source, key)) WITHOUT ROWID""",
     "CREATE INDEX troubled_units ON units (problem) WHERE problem != ''",
-    # The character's own lines have their terms in `character_terms`, so that a search can take or leave them cheaply.
+    # The character's own lines and derived documents have their terms in `minor_terms`, so that a search can cheaply
+    # leave them out, even of its count of how common a word is.
     """CREATE TABLE documents (id INTEGER PRIMARY KEY, source TEXT, unit TEXT, place INTEGER, checksum INTEGER,
                                fingerprint INTEGER, tier INTEGER, name TEXT, day INTEGER, at TEXT, kind TEXT,
                                hidden_until REAL, speaker TEXT, side TEXT, conversation TEXT, aside TEXT,
-                               marked_days TEXT, labels TEXT, extra TEXT, text TEXT, terms TEXT, character_terms TEXT,
+                               marked_days TEXT, labels TEXT, extra TEXT, text TEXT, terms TEXT, minor_terms TEXT,
                                words TEXT, original TEXT)""",
     "CREATE INDEX documents_by_unit ON documents (source, unit, place)",
     "CREATE INDEX documents_by_time ON documents (day, at)",
@@ -38,7 +39,7 @@ _SCHEMA = (
     "CREATE TABLE marked_days (day INTEGER, document INTEGER, PRIMARY KEY (day, document)) WITHOUT ROWID",
     "CREATE VIRTUAL TABLE by_words USING fts5 (words, content=documents, content_rowid=id, tokenize=ascii)",
     """CREATE VIRTUAL TABLE by_terms
-       USING fts5 (terms, character_terms, content=documents, content_rowid=id, tokenize=ascii)""",
+       USING fts5 (terms, minor_terms, content=documents, content_rowid=id, tokenize=ascii)""",
     "CREATE TABLE vocabulary (word TEXT PRIMARY KEY, is_name INTEGER) WITHOUT ROWID",
     "CREATE INDEX names ON vocabulary (word) WHERE is_name",
     "CREATE TABLE languages (name TEXT PRIMARY KEY) WITHOUT ROWID",
@@ -92,6 +93,7 @@ class Row(NamedTuple):
             conversation=document.conversation,
             marked_days=document.marked_days,
             outdated=document.outdated,
+            extra=document.extra,
             repeats=repeats,
         )
 

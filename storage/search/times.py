@@ -1,8 +1,9 @@
 """Finds the times that a text names, such as "last Friday", "tomorrow" or 3月5日."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from inner_life.storage.clock import Clock
@@ -70,7 +71,7 @@ _SHIFTS = {
 
 def named_times(text: str, today: Today) -> list[NamedTime]:
     """Return the times that a text names, in its order. `text` is folded and unified, with single spaces."""
-    looks_ahead = _is_about_the_future(text)
+    looks_ahead = cache(lambda: _is_about_the_future(text))  # Most texts name no time, and are spared the question.
     phrases = sorted(_phrases(text, today, looks_ahead), key=lambda phrase: phrase.time.start)
     found = []
     while phrases:
@@ -83,7 +84,7 @@ def named_times(text: str, today: Today) -> list[NamedTime]:
         except (ValueError, OverflowError):  # It lies outside the calendar.
             continue
         if in_context and in_context.dates.first <= in_context.dates.last:
-            found.append(in_context._replace(dates=_up_to_now(in_context, today, looks_ahead)))
+            found.append(in_context._replace(dates=_up_to_now(in_context, today, looks_ahead())))
     return found
 
 
@@ -119,7 +120,7 @@ def _rules(text: str) -> Iterator[Rule]:
         yield from times_english.RULES
 
 
-def _phrases(text: str, today: Today, looks_ahead: bool) -> list[_Phrase]:
+def _phrases(text: str, today: Today, looks_ahead: Callable[[], bool]) -> list[_Phrase]:
     clues = _clues_in(text)
     found = []
     for rule in _rules(text):
@@ -127,7 +128,7 @@ def _phrases(text: str, today: Today, looks_ahead: bool) -> list[_Phrase]:
             continue
         matches = list(re.finditer(rule.pattern, text, re.ASCII if rule.pattern.isascii() else 0))
         for match in matches[:_MOST_PHRASES]:
-            read = _reader(rule, today, looks_ahead)
+            read = _reader(rule, today, looks_ahead())
             start, end = match.span()
             try:
                 dates = read(match, today.calendar_day if rule.is_name else today.waking_day)

@@ -146,6 +146,7 @@ def _as_records(caller: Caller, hits: list[Hit]) -> list[models.Recollection]:
             age=age(hit.day, today),
             snippet=hit.snippet,
             ref=str(hit.ref),
+            from_message=hit.extra if hit.ref.source == "memory" else "",
             amended=[one_line(text, _LONGEST_AMENDMENT) for text in corrections.get(hit.ref, [])[:_MOST_AMENDMENTS]],
             outdated=hit.outdated,
             repeats=hit.repeats,

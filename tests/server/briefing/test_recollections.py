@@ -231,4 +231,154 @@ def test_a_speakers_name_brings_no_old_message(wren):
 
     client = wren.open()
     ref = client.call("persona_remember", text="Marta plays the harpsichord")["ref"]
-    assert "Past messages may hold it too" in client.call("persona_forget", ref=ref)["hint"]
+    (similar,) = client.call("persona_forget", ref=ref)["similar"]
+    assert similar["ref"].startswith("chat:")
+
+
+def put_chat(home, *said, day="2026-05-29", with_sides=True):
+    """Each is a speaker and a text. Wren is the character."""
+    lines = []
+    for number, (name, text) in enumerate(said):
+        side = (" character" if name == "Wren" else " user") if with_sides else ""
+        lines.append(
+            f"### {day} 14:{number:02} · {name} <!-- {day.replace('-', '')}{number:08}{side} -->\n\n{text}\n\n"
+        )
+    home.put(f"openclaw/memory/imported-chats/{day}.md", "".join(lines))
+
+
+@pytest.mark.parametrize(
+    ("old", "later", "message"),
+    [
+        ("Made paella with Marco, and they are now together.", "They broke up with Marco.", "making paella"),
+        ("Biscuit chewed a slipper.", "Biscuit was put to sleep.", "where is my slipper"),
+        ("They live in Leeds, by the canal.", "They moved to York.", "a walk along a canal"),
+        ("Nervous about the audition at the cathedral.", "The audition went well.", "passing a cathedral"),
+        ("她和阿强一起做了海鲜饭", "她和阿强分手了", "在做海鲜饭"),
+    ],
+)
+def test_an_old_note_comes_with_the_latest_on_its_subject(wren, old, later, message):
+    wren.put("openclaw/memory/2026-04-01.md", f"- {old}")
+    wren.put("openclaw/memory/2026-05-01.md", f"- {later}\n- Bought a kettle.")
+    begin(wren)
+    found = recalled(wren.say(message))
+    assert f"a note: {old}\n  - Since then: 5 months ago (2026-05-01), a note: {later}" in found
+    assert "kettle" not in found
+
+
+def test_a_breakup_is_not_hidden_by_later_mentions_and_the_users_name_is_no_subject(wren):
+    put_chat(wren, ("Sam", "Made paella with Marco, we are together now"), day="2026-04-01")
+    put_chat(wren, ("Sam", "I broke up with Marco"), ("Wren", "Marco will regret it"), day="2026-05-01")
+    put_chat(wren, *(("Sam", f"Marco left {count} socks here") for count in range(8)), day="2026-06-01")
+    for day in range(10, 30):
+        wren.put(f"openclaw/memory/2026-07-{day}.md", f"- Sam ran {day} laps.\n- Sam read {day} pages.")
+    wren.put("openclaw/memory/2026-07-01.md", "- Sam owns a theremin.")
+    begin(wren)
+    found = recalled(wren.say("making paella"))
+    assert [line.rpartition("Sam: ")[2] for line in found.splitlines() if "Since then" in line] == [
+        "I broke up with Marco",
+        "Marco left 7 socks here",
+    ]
+    found = recalled(wren.say("theremin"))
+    assert ("theremin" in found, "Since then" in found) == (True, False)
+
+
+@pytest.mark.parametrize("user_file", ["- **Name:** Sam", ""])
+def test_the_users_name_does_not_hide_the_other_person(wren, user_file):
+    wren.put("openclaw/USER.md", user_file)
+    for month, note in ((4, "Sam made paella with Marco."), (5, "Marco left for Lima."), (6, "Sam bought a kettle.")):
+        wren.put(f"openclaw/memory/2026-0{month}-01.md", f"- {note}")
+    begin(wren)
+    found = recalled(wren.say("making paella"))
+    assert ("Lima" in found, "kettle" in found) == (True, False)
+
+
+@pytest.mark.parametrize("with_sides", [True, False])
+def test_the_users_words_come_before_at_most_one_of_the_characters_lines(wren, with_sides):
+    wren.put("openclaw/IDENTITY.md", "- **Name:** Wren")
+    catchphrases = [("Wren", f"Lighthouse luck, number {number}!") for number in range(12)]
+    users = ("Sam", "My grandfather kept a lighthouse for thirty years, up north")
+    put_chat(wren, users, *catchphrases, with_sides=with_sides)
+    begin(wren)
+    lines = [line for line in recalled(wren.say("saw a lighthouse")).splitlines() if line.startswith("- ")]
+    assert [("grandfather" in line, "luck" in line) for line in lines] == [(True, False), (False, True)]
+
+
+def test_a_catchphrase_does_not_make_the_users_word_common(wren):
+    put_chat(wren, ("Sam", "My grandfather kept a lighthouse"), *(("Wren", f"Lighthouse {n}!") for n in range(50)))
+    begin(wren)
+    assert "grandfather" in wren.say("saw a lighthouse")
+
+
+def test_a_name_with_one_slip_comes_to_mind(wren):
+    wren.put("openclaw/memory/2026-04-01.md", "- Marco plays the oboe.")
+    begin(wren)
+    assert wren.say("a long march") == ""
+    assert "oboe" in wren.say("saw marko today")
+
+
+@pytest.mark.parametrize(
+    ("message", "market", "ours"),
+    [
+        ("remember our first fight?", "A fight at the fish market", "That fight we had about the tickets hurt"),
+        ("还记得我们第一次吵架吗", "鱼市上有人吵架", "昨天跟你吵架是我不对"),
+    ],
+)
+def test_their_shared_past_is_not_the_characters_own_life(wren, message, market, ours):
+    wren.happen("market", 24 * 20, title=market)
+    put_chat(wren, ("Wren", market), ("Sam", ours))
+    begin(wren)
+    found = recalled(wren.say(message))
+    assert (ours in found, market in found) == (True, False)
+    assert market in wren.say(market)
+
+
+def test_a_cat_is_no_owl(wren):
+    wren.put("openclaw/memory/2026-03-05.md", "- 她的猫头鹰玩偶丢了\n- 她在酒店上夜班")
+    begin(wren)
+    assert [wren.say(message) for message in ("我的猫不见了", "想喝点酒")] == ["", ""]
+    assert "玩偶" in wren.say("看到一只猫头鹰")
+
+
+def test_markup_is_not_matched(wren):
+    panel = '<style>.panel { color: crimson }</style><div style="background: teal">Mood: wistful</div>'
+    put_chat(wren, ("Wren", panel))
+    begin(wren)
+    assert [wren.say(message) for message in ("a crimson scarf", "teal", '<p class="walnuts">ok</p>')] == [""] * 3
+    assert recalled(wren.say("so wistful")).splitlines()[4].endswith("Wren: Mood: wistful")
+    client = wren.open()
+    (hit,) = client.call("recall", query="wistful")["hits"]
+    assert client.call("recall", ref=hit["ref"])["text"] == f"Wren: {panel}"
+
+
+def test_a_plan_and_a_dated_note_come_with_their_dates(wren):
+    wren.put("openclaw/memory/trip-2031-05-01.md", "- Book the funicular.")
+    wren.put("openclaw/memory/people.md", "- Noor's birthday (yearly 02-01)\n- Dentist (due 2026-12-04)")
+    begin(wren)
+    assert "(2031-05-01), a note [trip]: Book the funicular." in wren.say("Is there a funicular?")
+    assert "Noor's birthday (yearly 02-01)" in wren.say("When is Noor's birthday?")
+    assert "Dentist (due 2026-12-04)" in wren.say("What is on 4 December?")
+
+
+def test_kept_messages_come_to_mind_in_later_conversations_only(wren):
+    wren.put("inner-life.toml", "keep_conversations = true")
+    wren.say("My aunt keeps alpacas")
+    assert wren.open().snippets("alpacas", "recall") == ["User: My aunt keeps alpacas"]
+    assert recalled(wren.say("alpacas spit")) == ""
+    for message in ("a", "b"):  # Two more conversations, so that the first is no longer the last time.
+        wren.now += timedelta(hours=6)
+        wren.say(message)
+    assert "My aunt keeps alpacas" in recalled(wren.say("saw some alpacas"))
+    assert recalled(wren.say("I am a power user")) == ""
+
+
+@pytest.mark.parametrize(
+    "question", ["What did we talk about last time?", "where did we leave off", "上次我们聊了什么"]
+)
+def test_recall_finds_the_last_finished_conversation(wren, question):
+    wren.put("inner-life.toml", "keep_conversations = true")
+    for message in ("The last time I flew was awful", "My aunt keeps alpacas", question):
+        wren.now += timedelta(hours=6)
+        wren.say(message)
+    client = wren.open()
+    assert client.snippets(question, "recall") == ["User: My aunt keeps alpacas"]
+    assert "flew" in client.snippets("When was the last time I flew?", "recall")[0]

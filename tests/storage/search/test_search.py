@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import closing
 from datetime import date, timedelta
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -172,12 +173,16 @@ def test_the_first_build_waits_for_a_question_and_reports_progress(home):
 
 
 def test_an_idle_server_stops_watching(client, monkeypatch):
-    monkeypatch.setattr("inner_life.storage.files.watch._SCAN_SECONDS", 0.2)
-    monkeypatch.setattr("inner_life.storage.files.watch._KEEP_SCANNING_SECONDS", 0.5)
+    """The watcher's pause lasts until we have found its thread, and by then it has been idle for too long."""
+    found = threading.Event()
+    clock = SimpleNamespace(time=time.time, monotonic=time.monotonic, sleep=lambda seconds: found.wait())
+    monkeypatch.setattr("inner_life.storage.files.watch.time", clock)
+    monkeypatch.setattr("inner_life.storage.files.watch._KEEP_SCANNING_SECONDS", 0)
     before = set(threading.enumerate())
     client.snippets("seal")
     (watcher,) = [thread for thread in set(threading.enumerate()) - before if thread.name == "inner-life watch"]
-    watcher.join(20)
+    found.set()
+    watcher.join(60)
     assert not watcher.is_alive()
 
 

@@ -80,6 +80,15 @@ NAMED = {
     "2025-06-01 2025-08-31": ["the summer of 2025", "去年夏天"],
     "2025-12-01 2026-02-28": ["last winter", "去年冬天"],
     "2025-01-01 2025-12-31": ["last year", "in 2025", "去年", "2025年"],
+    "2026-10-15": ["tomorrow", "明天", "What will we do on Thursday?", "周四要做什么"],
+    "2026-10-16": ["the day after tomorrow", "后天", "this coming Friday", "What are we doing in two days?"],
+    "2026-10-16 2026-10-23": ["next Friday"],
+    "2026-10-17 2026-10-18": ["What are we doing this weekend?", "周末有什么安排"],
+    "2026-10-19 2026-10-25": ["next week", "下周"],
+    "2026-10-23": ["下周五", "下个星期五", "Friday next week"],
+    "2026-11-05": ["What is on the 5th?", "5号有什么安排"],
+    "2027-03-05": ["What will I do on 5 March?", "3月5日有什么安排", "明年3月5日", "5 March next year"],
+    "2030-03-05": ["5 March 2030"],
     "2020-05-03 2020-05-09": ["between 3 May and 9 May 2020", "from May 3 to May 9, 2020", "2020-05-03到2020-05-09"],
 }
 
@@ -98,6 +107,7 @@ def test_the_time_that_a_phrase_names(text, days):
         *("this may be", "the long march", "Black Friday", "on the 5th floor", "before 5 March", "every 5 March"),
         *("the last week of term", "my last day", "summer", "每周五", "以前天天跑步", "马上周末了"),
         *("如今天气冷了", "晚上月亮很圆", "1980年代", "3月5日之前", "03/04/2026", "7号线"),
+        *("阿明天天跑步", "看一下周报", "然后天黑了", "the next week", "I built it in two days"),
     ],
 )
 def test_what_names_no_time(text):
