@@ -113,8 +113,9 @@ class Agenda:
             pending.save({"task": task._asdict(), "answer": answer.model_dump_json()})
         try:
             summary = job.apply(self._context_of(job), task, answer)
-        except BadAnswer:
-            if job.can_resume:
+        except (BadAnswer, Refusal) as error:
+            # Both of these come before any write. After another failure, the next run finishes the writes.
+            if job.can_resume and (isinstance(error, BadAnswer) or error.kind == "conflict"):
                 pending.clear()
             raise
         if job.can_resume:
@@ -127,14 +128,11 @@ class Agenda:
     def resume(self) -> None:
         """Finish storing an answer that an earlier run left half stored."""
         pending = PendingAnswer(self.character.persona)
-        saved = pending.read()
-        if not saved:
-            return
         try:
-            self.apply(Task.from_dict(saved["task"]), Reply(saved["answer"]))
-        except (BadAnswer, Refusal, LookupError, TypeError) as error:
+            if saved := pending.read():
+                self.apply(Task.from_dict(saved["task"]), Reply(saved["answer"]))
+        except (BadAnswer, Refusal, OSError, LookupError, TypeError) as error:
             log_failure("Could not finish storing an answer, so its job is still due", error)
-            pending.clear()
 
     def note_looked_after(self, job: str) -> None:
         self.runs.looked_after[job] = self.now()

@@ -22,6 +22,8 @@ class Task(NamedTuple):
     """What those are read against: their conversation, or older notes."""
     is_partial: bool = False
     """Whether more calls on the same `keys` will follow."""
+    version: str = ""
+    """A key for the text that the prompt shows. If that is forgotten or edited meanwhile, the answer is not stored."""
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Task":

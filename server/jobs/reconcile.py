@@ -16,9 +16,10 @@ from inner_life.server.language import labelled, listed, phrase, tr, tr_count
 from inner_life.server.operations.notes import set_aside
 from inner_life.storage.jobs.done import DoneList, key_for
 from inner_life.storage.memory.current import FiledNote
+from inner_life.storage.problems import Refusal
 from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.relationship.us import MOST_CHARACTERS, Us
-from inner_life.storage.text import tidy
+from inner_life.storage.text import one_line, tidy
 
 OPEN_THREAD = phrase("Open thread")
 """What begins each line of `us` that can be a cause to speak first."""
@@ -69,7 +70,13 @@ def _due(context: Context) -> Iterator[Task]:
     required = [filed for filed in unseen if filed.ref in of_subjects]
     optional = comparing.loosely_related(batch, (filed for filed in unseen if filed.ref not in of_subjects))
     older = comparing.first_that_fit([*required, *optional], tokens) or required[:1]
-    yield Task("reconcile", "", refs, tuple(filed.ref for filed in older), is_partial=len(older) < len(required))
+    older_refs = tuple(filed.ref for filed in older)
+    version = _version(Us(character.persona).parts().written)
+    yield Task("reconcile", "", refs, older_refs, is_partial=len(older) < len(required), version=version)
+
+
+def _version(us: str) -> str:
+    return key_for(one_line(us))
 
 
 def _is_new(character: Character, filed: FiledNote) -> bool:
@@ -141,10 +148,11 @@ def _apply(context: Context, task: Task, answer: answers.Reconcile) -> str:
     character = context.character
     new, older = _notes_of(character, task)
     us = "" if task.is_partial else tidy(answer.us or "")
+    named = {ref.strip("[]") for ref in answer.outdated}
+    _require_unchanged(character, task, us, accounted_for=named | {filed.ref for filed in [*new, *older]})
     if us:
         _check_us(context, us, new)
 
-    named = {ref.strip("[]") for ref in answer.outdated}
     new_that_stay = [filed for filed in new if filed.ref not in named]
     all_that_stay = [filed for filed in [*new, *older] if filed.ref not in named]
     retired = [filed for filed in older if filed.ref in named and comparing.may_retire(filed, new_that_stay)]
@@ -161,6 +169,17 @@ def _apply(context: Context, task: Task, answer: answers.Reconcile) -> str:
         done.add(map(_key, new))
     counted = tr_count("{count} note set aside", "{count} notes set aside", len(retired))
     return listed([counted, tr("between-us.md rewritten")]) if us else counted
+
+
+def _require_unchanged(character: Character, task: Task, new_us: str, accounted_for: set[str]) -> None:
+    """Refuse if something was forgotten while the model wrote, since its `us` would bring that back.
+
+    What this same answer changed before a crash is accounted for.
+    """
+    has_its_notes = accounted_for.issuperset([*task.keys, *task.background])
+    has_its_us = _version(Us(character.persona).parts().written) in (task.version, _version(new_us))
+    if not (has_its_notes and has_its_us):
+        raise Refusal(tr("The notes changed meanwhile, and will be compared as they now are."), kind="conflict")
 
 
 def _check_us(context: Context, text: str, notes: list[FiledNote]) -> None:

@@ -17,7 +17,7 @@ from inner_life.server.language import listed, phrase, tr, tr_count, with_aside
 from inner_life.server.language.dates import weekday
 from inner_life.server.operations.life import add_plan
 from inner_life.server.operations.notes import NoteRequest, remember
-from inner_life.storage.jobs.done import DoneList
+from inner_life.storage.jobs.done import DoneList, key_for
 from inner_life.storage.memory.given_dates import read_due, read_yearly
 from inner_life.storage.memory.marks import cues_that_fit
 from inner_life.storage.problems import Refusal
@@ -62,7 +62,11 @@ def _due(context: Context) -> Iterator[Task]:
         for piece in _pieces(context, talk, waiting) if waiting else ():
             time = piece[0].said.time
             topic = f"{time:%Y-%m-%d %H:%M}" if time else ""
-            yield Task("review", topic, tuple(passage.key for passage in piece), background=(talk.file,))
+            yield Task("review", topic, tuple(passage.key for passage in piece), (talk.file,), version=_version(piece))
+
+
+def _version(piece: list[Passage]) -> str:
+    return key_for(*(passage.text for passage in piece))
 
 
 def _pieces(context: Context, talk: Talk, passages: list[Passage]) -> Iterator[list[Passage]]:
@@ -113,7 +117,7 @@ def _find_piece(character: Character, task: Task) -> tuple[Talk, list[Passage]]:
     keys = set(task.keys)
     for talk in talks_in_file(character, task.background[0]):
         piece = [passage for passage in passages_of(talk.messages) if passage.key in keys]
-        if keys == {passage.key for passage in piece}:
+        if keys == {passage.key for passage in piece} and _version(piece) == task.version:
             return talk, piece
     raise Refusal(tr("The conversation changed meanwhile, and will be reviewed as it now is."), kind="conflict")
 

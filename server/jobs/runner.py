@@ -1,6 +1,7 @@
 """One run of `inner-life live`: asks a model about each task that is due, and stores its answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from inner_life.server.jobs import limits
@@ -15,7 +16,6 @@ from inner_life.server.jobs.talks import character_name
 from inner_life.server.language import labelled, listed, tr, tr_count
 from inner_life.server.language.problems import explain
 from inner_life.storage.log import log_failure
-from inner_life.storage.problems import Refusal
 
 # Then the rest of that job is left for the next run, and the day's calls for the other jobs.
 _MOST_FAILURES_OF_A_JOB = 2
@@ -44,12 +44,20 @@ class Run:
             self._finish(resting_sentence())
             return
         for job in agenda.jobs():
-            try:
+            with self._holding_up_nothing(job.name):
                 self._do_job(job)
-            except (Refusal, OSError) as error:  # Even what is due can't be told.
-                self._fail(job.name, explain(error))
-        self._send_message()
+        with self._holding_up_nothing("notify"):
+            self._send_message()
         self._finish()
+
+    @contextmanager
+    def _holding_up_nothing(self, label: str) -> Iterator[None]:
+        """Report any failure of the block, such as a file that can't be read, and go on."""
+        try:
+            yield
+        except Exception as error:
+            log_failure("A job failed", error)
+            self._fail(label, explain(error))
 
     def _do_job(self, job: Job) -> None:
         seen: set[Task] = set()

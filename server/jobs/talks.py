@@ -5,6 +5,7 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
+from inner_life.server.briefing.parts.last_time import FIRST_MESSAGES
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.importing.names import user_name
@@ -13,6 +14,7 @@ from inner_life.server.operations.conversations import keep_first_word
 from inner_life.storage.chats.conversations import PAUSE
 from inner_life.storage.chats.format import Message, parse
 from inner_life.storage.chats.source import message_ref
+from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.jobs.done import key_for
 
 _NIGHT_ENDS = timedelta(hours=4)
@@ -46,7 +48,7 @@ class Talk(NamedTuple):
     file: str
     """A key for its file, which says nothing of the file's name."""
     version: str
-    """A key for that file at its present size."""
+    """A key for that file as it now is."""
     messages: list[Said]
 
     @property
@@ -95,7 +97,7 @@ def last_talk_time(character: Character) -> datetime | None:
 
 def keep_first_message(character: Character, text: str) -> None:
     """Keep a message that the character sent unasked, as a conversation of its own."""
-    keep_first_word(Caller(character, "main"), f"first message of {character.clock.today()}", text)
+    keep_first_word(Caller(character, "main"), FIRST_MESSAGES, text)
 
 
 def _imported_files(character: Character) -> list[Path]:
@@ -105,7 +107,7 @@ def _imported_files(character: Character) -> list[Path]:
 
 
 def _version(path: Path) -> str:
-    return key_for(path.name, path.stat().st_size if path.exists() else 0)
+    return key_for(path.name, stamp_of(path))
 
 
 def _messages_in(character: Character, paths: list[Path]) -> list[Said]:

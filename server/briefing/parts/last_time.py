@@ -16,6 +16,8 @@ from inner_life.storage.chats.source import message_ref
 from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.text import byte_size, one_line
 
+FIRST_MESSAGES = "first messages"
+"""The chat under which the messages that the character sent unasked are kept. They count as no conversation."""
 _MOST_MESSAGES = 8
 _MOST_BYTES = 3000
 _SMALLEST_MESSAGE = 200
@@ -75,7 +77,8 @@ def _shown(request: BriefingRequest, messages: list[Message]) -> list[Message]:
 
 def _acquaintance(request: BriefingRequest, current: Conversation | None) -> _Acquaintance:
     files = request.character.conversations.files()
-    count = sum(not file.continues for file in files) - bool(current)
+    unasked = chat_digest(FIRST_MESSAGES)
+    count = sum(not file.continues and file.chat != unasked for file in files) - bool(current)
     first_kept = date.fromisoformat(files[0].day) if files else None
     first_imported = request.character.chats.first_day()
     first_day = min(filter(None, (first_kept, first_imported)), default=None)

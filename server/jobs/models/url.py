@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import json
+import logging
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
@@ -28,6 +29,7 @@ class UrlModel:
     """Servers differ in what they take. What one refuses is left out, from then until the end of the run."""
 
     def __init__(self, url: str, name: str, *, key: str, seconds: float) -> None:
+        logging.getLogger("openai").setLevel(logging.WARNING)  # Below that, it logs each prompt.
         self._address = urlsplit(url)
         self._host = self._address.hostname or ""
         self._name = name

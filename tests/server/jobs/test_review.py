@@ -226,6 +226,22 @@ def test_forgetting_erases_from_us_its_versions_and_the_gists(living, home):
     assert living.file("between-us.md").read_text("utf-8") == "Kindest.\n"
 
 
+@pytest.mark.parametrize("job", ["review", "reconcile"])
+def test_what_is_forgotten_while_the_model_writes_does_not_come_back(living, home, job):
+    answers = {
+        "review": {"gist": "Of Zanzibar.", "notes": [note("Dreams of Zanzibar", "my secret")]},
+        "reconcile": {"us": "Dreams of Zanzibar."},
+    }
+
+    def while_it_is_forgotten(prompt):
+        home.run("forget", "Zanzibar", "--yes")
+        return answers[job]
+
+    living.talk("Zanzibar is my secret", "Safe with me.")
+    living.run(**answers | {job: while_it_is_forgotten})
+    assert not home.traces("Zanzibar")
+
+
 @needs_modes
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_what_jobs_take_from_talk_is_private_and_ignored_by_git(living, home):

@@ -41,6 +41,14 @@ def test_a_message_is_sent_once_and_the_next_briefing_knows_it(living, home, ser
     assert "I <3 storms" in home.say("really?", "--keep-conversations")
 
 
+def test_a_first_message_does_not_push_the_last_talk_out_of_the_briefing(living, home, notifier):
+    living.talk("Hello", "Hi")
+    living.wait(hours=3)
+    living.run(notifier=notifier, review={"gist": "THE-GIST"})
+    briefing = home.say("well!", "--keep-conversations", session_id="s2")
+    assert briefing.index("had 1 conversation.") < briefing.index("THE-GIST") < briefing.index("How did it go?")
+
+
 def test_each_cause_is_used_once_and_only_one_a_day(living, home):
     home.put("openclaw/MEMORY.md", "- THE-INTERVIEW (due 2026-10-14)\n- LATER (due 2026-10-30)\n")
     home.put("openclaw/memory/between-us.md", "Open thread: exam on 2026-10-30\n- Open thread: THE-LEASE\n")
