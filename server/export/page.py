@@ -24,7 +24,17 @@ from inner_life.storage.problems import Problem
 
 _STYLES = ("page.css", "page_calendar.css")
 # They share one scope, in this order.
-_SCRIPTS = ("page_place.js", "page_search.js", "page_views.js", "page_keys.js")
+_SCRIPTS = (
+    "page_elements.js",
+    "page_place.js",
+    "page_focus.js",
+    "page_dates.js",
+    "page_query.js",
+    "page_search.js",
+    "page_marks.js",
+    "page_views.js",
+    "page_keys.js",
+)
 
 
 def as_html(

@@ -18,6 +18,7 @@ from inner_life.storage.life.events import IMPORTANT, Event, LifeDay
 from inner_life.storage.life.window import past_events
 from inner_life.storage.memory.periods import Period
 from inner_life.storage.problems import Problem, Refusal
+from inner_life.storage.text import digest
 
 _MOODS_SHOWN = 3
 
@@ -56,6 +57,8 @@ class Tally:
 
 
 class Contents:
+    """The counts, milestones and reflections of a range of dates, and its text a chapter at a time."""
+
     def __init__(
         self,
         character: Character,
@@ -69,9 +72,9 @@ class Contents:
         self._report = report
         self._first = first
         self._last = last
-        # Fixed now, so that both readings agree on what the future is.
+        # Fixed now, so that both readings agree on what the future is. A page has none of the few minutes' grace that
+        # `Life.horizon` gives a model.
         self._now = character.clock.instant()
-        self._horizon = character.life.horizon()
         self._strays: list[Day] = []
         """Events that are filed under another day than their own, and so don't come by in order."""
 
@@ -86,6 +89,11 @@ class Contents:
     @staticmethod
     def is_milestone(event: Event) -> bool:
         return event.importance >= IMPORTANT
+
+    @staticmethod
+    def milestone_id(event: Event) -> str:
+        """Return the id of a milestone's place in the text, which is the same in every export."""
+        return "m" + digest(ascii((event.time.timestamp(), event.id, event.title)))[:10]
 
     def days(self) -> list[date]:
         return sorted(day for year in self.years() for day in self.tallies[year].days)
@@ -148,7 +156,7 @@ class Contents:
         """Return each past event and the summary in one file as a part of its day, if that is within the range."""
         days = [
             Day(self._character.clock.local(event.time).date(), events=[event._replace(raw={})])
-            for event in past_events([written], self._horizon)
+            for event in past_events([written], self._now)
         ]
         if written.summary and written.begins <= self._now:
             days.append(Day(written.day, summaries=[written.summary]))

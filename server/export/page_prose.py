@@ -10,8 +10,12 @@ from markupsafe import Markup
 
 _STYLED = re.compile(
     r"""
-      # A fenced block, to its closing fence or the end.
-      (?P<block> ^[ ]*+(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+) (?s:.*?) (?:\n[ ]*+(?P=fence)[`~]*+[ ]*+$|\Z) )
+      (?P<block>
+          # A block in backticks, to its closing fence or the end.
+          ^[ ]*+(?P<ticks>`{3,}+) (?=[^`\n]*+$) (?s:.*?) (?:\n[ ]*+(?P=ticks)`*+[ ]*+$|\Z)
+          # Tildes are also an ornament, so they need a closing fence, and at most a language's name after the first.
+        | ^[ ]*+(?P<tildes>~{3,}+) [ ]*+[A-Za-z0-9+\#-]*+[ ]*+ (?:\n(?![ ]*+~~~).*+)*+ \n[ ]*+(?P=tildes)~*+[ ]*+$
+      )
       # `code`
     | (?<!`) (?P<tick>`) (?P<code>[^`\n]++) `
       # *emphasis*, but not 2*3*4

@@ -1,143 +1,72 @@
-// Finds the entries, events and reflections that hold every word of a query, and marks the words.
-function fold(text) {
-  return text.normalize('NFKD').toLowerCase()
-    .replace(/[\u0300-\u036f\ufe0f]/g, '')
-    .replace(/[‘’ʼ]/g, "'")
-    .replace(/[“”„]/g, '"')
-    .replace(/[‐‑–—−]/g, '-')
-    .replace(/ς/g, 'σ')
-}
+// Finds the entries, events and reflections that answer a query's terms, and hides the others.
 
-const wordsOf = query => fold(query).split(/\s+/).filter(Boolean)
-
-function textNodes(element) {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT)
-  const nodes = []
-  while (walker.nextNode()) nodes.push(walker.currentNode)
-  return nodes
-}
-
-// As it was typed and, if it has Markdown's signs, as it is read.
-function readings(article) {
-  const nodes = textNodes(article)
-  const read = nodes.filter(node => !node.parentElement.closest('.sign'))
-  return read.length < nodes.length ? [nodes, read] : [nodes]
+// Return the ways to read an article, each as a list of text nodes: as it was typed and, if it has Markdown's signs,
+// without them. The page's own labels are in neither.
+function readingsOf(article) {
+  const typed = textNodes(article).filter(node => !node.parentElement.matches('.label'))
+  const withoutSigns = typed.filter(node => !node.parentElement.matches('.sign, .sign mark'))
+  return withoutSigns.length < typed.length ? [typed, withoutSigns] : [typed]
 }
 
 const foldedTexts = new WeakMap()
-function foldedText(article) {
+function foldedTextsOf(article) {
   if (!foldedTexts.has(article)) {
-    const texts = article.querySelector('.sign')
-      ? readings(article).map(nodes => nodes.map(node => node.data).join(''))
-      : [article.textContent]
-    foldedTexts.set(article, fold(texts.join('\n')))
+    const texts = readingsOf(article).map(nodes => nodes.map(node => node.data).join(''))
+    foldedTexts.set(article, texts.map(fold))
   }
   return foldedTexts.get(article)
 }
 
-// The words that are left to find in a day, once its date has answered for some.
-function beyondDate(words, section) {
-  const heading = fold(section.querySelector('time')?.textContent ?? '')
-  const query = words.join(' ')
-  const at = heading.indexOf(query)
-  const namesTheDate = at >= 0 && /\d/.test(query) && /\p{L}/u.test(query)
-  const endsInANumber = /\d$/.test(query) && /\d/.test(heading[at + query.length] ?? '')
-  if (namesTheDate && !/\d/.test(heading[at - 1] ?? '') && !endsInANumber) return []
-  return words.filter(word => !(/^\d{4}|\d-\d/.test(word) && section.id.includes(word.replace(/[/.]/g, '-'))))
+const textMatches = (article, pattern) => foldedTextsOf(article).some(text => text.search(pattern) >= 0)
+const occursOnPage = pattern => all('article').some(article => textMatches(article, pattern))
+
+// Return the labels in an article's first line: its time, its kind, and whether it is a milestone.
+const labelsOf = article => all(':scope > small .label', article).map(label => fold(label.textContent))
+
+function answers(article, term) {
+  if (term.label && labelsOf(article).includes(term.label)) return true
+  return textMatches(article, term.pattern)
 }
 
-function setHidden(element, hidden) {
-  if (element.hidden !== hidden) element.hidden = hidden
+// Return the articles of a day or a reflection that answer every term.
+function hitsIn(section, terms) {
+  const unanswered = terms.filter(term => !term.dates?.some(date => liesWithin(section, date)))
+  return all('article', section).filter(article => unanswered.every(term => answers(article, term)))
 }
 
-// Hides what doesn't match, and returns how many do. With no words, everything does.
-function sift(words) {
+// Show only the hits, and return how many there are. With no terms, everything is a hit.
+function showOnlyHits(terms) {
   let total = 0
   for (const chapter of all('.chapter')) {
-    const found = all(':scope > section', chapter).reduce((sum, section) => sum + siftSection(section, words), 0)
-    setHidden(chapter, !found)
+    let found = 0
+    for (const section of all('section', chapter)) found += showOnlyHitsIn(section, terms)
+    chapter.toggleAttribute('hidden', found === 0)
     total += found
   }
   return total
 }
 
-function siftSection(section, words) {
-  const wanted = beyondDate(words, section)
-  const articles = all('article', section)
-  const hits = new Set(articles.filter(article => wanted.every(word => foldedText(article).includes(word))))
-  setHidden(section, !hits.size)
-  if (!hits.size) return 0
-  // A correction doesn't say which of the day's entries it corrects, so it comes with any of them.
-  const showsDiary = [...hits].some(hit => hit.parentElement.matches('.entries'))
-  for (const article of articles) setHidden(article, !hits.has(article) && !(showsDiary && article.matches('.amend')))
-  for (const column of all('.entries, aside', section)) setHidden(column, !column.querySelector('article:not([hidden])'))
-  return hits.size
-}
-
-// A month is marked only when it nears the screen, since a common word stands in every one.
-let markedWords = []
-const marker = new IntersectionObserver(sightings => {
-  for (const { target } of sightings.filter(sighting => sighting.isIntersecting)) {
-    marker.unobserve(target)
-    all('.day:not([hidden])', target).forEach(addOpener)
-    all('section:not([hidden]) article:not([hidden])', target).forEach(mark)
+function showOnlyHitsIn(section, terms) {
+  const hits = hitsIn(section, terms)
+  section.toggleAttribute('hidden', hits.length === 0)
+  if (hits.length === 0) return 0
+  // An amendment doesn't say which of the day's entries it corrects, so it comes with any of them.
+  const showsAmendments = hits.some(hit => hit.parentElement.matches('.entries'))
+  for (const article of all('article', section)) {
+    const isShown = hits.includes(article) || (showsAmendments && article.matches('.amend'))
+    article.toggleAttribute('hidden', !isShown)
   }
-}, { rootMargin: '100%' })
-
-function markWords(words) {
-  marker.disconnect()
-  marker.takeRecords()
-  const marked = new Set(all('mark').map(element => element.closest('article')))
-  for (const element of all('mark')) element.replaceWith(...element.childNodes)
-  for (const article of marked) article.normalize()
-  markedWords = words
-  if (words.length) for (const chapter of all('.chapter:not([hidden])')) marker.observe(chapter)
+  for (const column of all('.entries, aside', section)) {
+    column.toggleAttribute('hidden', !column.querySelector('article:not([hidden])'))
+  }
+  if (terms.length && section.matches('.day')) addOpener(section)
+  return hits.length
 }
 
+// Give a day its "Open the day" link.
 function addOpener(day) {
   if (day.querySelector('.opener')) return
   const opener = byId('opener').content.firstChild.cloneNode(true)
   opener.href = `#${day.id}`
   day.querySelector('h3').append(opener)
-}
-
-function mark(article) {
-  const words = markedWords.filter(word => foldedText(article).includes(word))
-  if (!words.length) return
-  const matched = new Map(textNodes(article).map(node => [node, new Uint8Array(node.length)]))
-  for (const nodes of readings(article)) {
-    const { text, origins } = foldWithOrigins(nodes)
-    for (const word of words) {
-      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) {
-        for (const { node, start, end } of origins.slice(at, at + word.length)) matched.get(node).fill(1, start, end)
-      }
-    }
-  }
-  for (const [node, flags] of matched) wrapMatched(node, flags)
-}
-
-// Folding changes a text's length, so each folded unit remembers the character that it came from.
-function foldWithOrigins(nodes) {
-  let text = ''
-  const origins = []
-  for (const node of nodes) {
-    for (const { 0: character, index } of node.data.matchAll(/.\p{M}*/gsu)) {
-      text += fold(character)
-      while (origins.length < text.length) origins.push({ node, start: index, end: index + character.length })
-    }
-  }
-  return { text, origins }
-}
-
-// From the end, so that the earlier offsets hold.
-function wrapMatched(node, flags) {
-  for (let end = flags.lastIndexOf(1) + 1; end > 0;) {
-    const start = flags.lastIndexOf(0, end - 1) + 1
-    node.splitText(end)
-    const piece = node.splitText(start)
-    const element = document.createElement('mark')
-    piece.replaceWith(element)
-    element.append(piece)
-    end = start && flags.lastIndexOf(1, start - 1) + 1
-  }
 }

@@ -79,10 +79,15 @@ def full_date(day: date) -> str:
     return tr("{day} {month} {year}", day=day.day, month=month_name(day.month), year=day.year)
 
 
+def correction_mark(entry: Entry) -> str:
+    """Return the mark that opens an amendment, translated, or "" if the entry has none. It is stored in English."""
+    return tr("〔correction〕") if entry.kind == "amend" and entry.text.startswith(CORRECTION) else ""
+
+
 def entry_text(entry: Entry) -> str:
-    """Return an entry's text, translating the mark that opens an amendment, which is stored in English."""
-    if entry.kind == "amend" and entry.text.startswith(CORRECTION):
-        return tr("〔correction〕") + entry.text.removeprefix(CORRECTION)
+    """Return an entry's text, with an amendment's mark translated."""
+    if mark := correction_mark(entry):
+        return mark + entry.text.removeprefix(CORRECTION)
     return entry.text
 
 

@@ -19,7 +19,7 @@ HOSTILE = (
 )
 
 
-def test_ten_years_open_and_filter_and_run_nothing(home, browser, search):
+def test_ten_years_open_and_filter_and_run_nothing(home, visit, search):
     for number in range(3650):
         home.put_entries(str(date(2016, 1, 1) + timedelta(days=number)), *(f"Gulls, day {number}." for _ in range(10)))
     home.put_day(
@@ -32,23 +32,17 @@ def test_ten_years_open_and_filter_and_run_nothing(home, browser, search):
     home.run("export", "-o", file := home.root / "diary.html")
     assert b"ECLIPSE" not in file.read_bytes()
 
-    with browser.new_context(viewport={"width": 390, "height": 800}) as context:
-        page, requests, complaints = context.new_page(), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", complaints.append)
-        page.goto(file.as_uri())
-        expect(page.locator("header")).to_contain_text("36,492 entries on 3,650 days")
-        page.click('a[href="#d2025-03-04"]')
-        expect(page.locator("#d2025-03-04")).to_be_in_viewport()
-        for words, found in (("灯笼", 1), ("CAFE 阿禾", 1), ("sheepish", 1), ("2019-05-05", 10), ("pixel", 3)):
-            search(page, words, f"{found} found")
-        assert page.locator("#d2020-02-02").text_content().count(HOSTILE) == 4
-        expect(page.locator("#d2020-02-02")).to_be_in_viewport()
-        expect(page.locator("#d2020-02-03")).to_be_hidden()
-        assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [None, 0, 1]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        assert (requests, complaints) == ([file.as_uri()], [])
+    page = visit(file, "phone")
+    expect(page.locator("header")).to_contain_text("36,492 entries on 3,650 days")
+    page.click('a[href="#d2025-03-04"]')
+    expect(page.locator("#d2025-03-04")).to_be_in_viewport()
+    for words, found in (("灯笼", 1), ("CAFE 阿禾", 1), ("sheepish", 1), ("2019-05-05", 10), ("pixel", 3)):
+        search(page, words, f"{found} found")
+    assert page.locator("#d2020-02-02").text_content().count(HOSTILE) == 4
+    expect(page.locator("#d2020-02-02")).to_be_in_viewport()
+    expect(page.locator("#d2020-02-03")).to_be_hidden()
+    assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [None, 0, 1]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 def event(title, time="08:00", **fields):
@@ -120,7 +114,7 @@ def test_an_empty_range_says_so(home, export, visit, flags, said):
 def test_the_calendar_works_without_scripts(home, export, visit):
     for day in range(1, 29):
         home.put_entries(f"2020-02-{day:02}", "Gulls.")
-    page = visit(export(), "phone", java_script_enabled=False)
+    page = visit(export(), "phone", scripts=False)
     page.click('.cells a[href="#d2020-02-14"]')
     expect(page.locator("#d2020-02-14")).to_be_in_viewport()
 
@@ -156,6 +150,23 @@ def test_a_range_tells_nothing_of_the_days_outside_it(home, export):
     home.put_events("200131", [event("Inside", importance=5), event("Outside", "2020-02-20T09:00", importance=5)])
     text = export("--from", "2020-01-01", "--to", "2020-02-10").read_text(encoding="utf-8")
     assert set(re.findall(r"Told of [\d-]+|Inside|Outside", text)) == {"Told of 2020-01", "Inside"}
+
+
+def test_an_event_is_left_out_until_its_very_minute(home, export, visit):
+    home.happen("now", hours_ago=0)
+    home.happen("soon", hours_ago=-3 / 60, importance=5)
+    home.happen("sooner", hours_ago=-1 / 3600)
+    page = visit(file := export())
+    assert page.locator("h4").all_text_contents() == ["Title of now"]
+    assert b"Title of soon" not in file.read_bytes()
+    assert page.locator(".starred, #milestones").count() == 0
+
+
+def test_tildes_around_words_start_no_code_block(home, export, visit):
+    ornaments = ["~~~ words ~~~\nAfter", "~~~好开心\n啦\n~~~", "~~~ oh well\nAfter\n~~~", "Before\n~~~~~~\nAfter"]
+    blocks = ["~~~\ncode\n~~~", "~~~python\ncode\n\n~~~~"]
+    home.put_entries("2020-02-02", *ornaments, *(f"~~~ words ~~~\n{block}\nAfter" for block in blocks))
+    assert visit(export()).locator("code").all_text_contents() == blocks
 
 
 def test_a_page_in_chinese_has_no_word_that_missed_the_catalogue(home, visit, search, monkeypatch):
