@@ -4,8 +4,8 @@ import json
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
-from inner_life.examples.client import show
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.jobs.agenda import Agenda
@@ -20,35 +20,37 @@ from inner_life.server.settings import HOOK_BUDGET, load_settings
 from inner_life.storage.clock import Clock
 
 
-def show_a_night(workspace: Path, environment: Mapping[str, str], today: date) -> None:
+class Night(NamedTuple):
+    message: str
+    reply: str
+    job_lines: list[str]
+    first_message: str
+    next_briefing: str
+
+
+def play_a_night(workspace: Path, environment: Mapping[str, str], day: date) -> Night:
+    """Take an example character from the evening of `day` to the next morning."""
     flags = {"workspace": str(workspace), "keep_conversations": "true", "speak_first": "true"}
     settings = load_settings(flags, environment=environment)
-    tomorrow = today + timedelta(days=1)
+    next_day = day + timedelta(days=1)
 
-    def character_at(day: date, hour: int) -> Character:
-        moment = datetime.combine(day, time(hour), settings.timezone)
+    def character_at(when: date, hour: int) -> Character:
+        moment = datetime.combine(when, time(hour), settings.timezone)
         return Character(settings, Clock(settings.timezone, lambda: moment))
 
     message = tr("My driving test is tomorrow, and my dog Pickle ate the booking letter.")
     reply = tr("Pickle has views. I'll patch the loft window tomorrow, and we can compare results.")
-    evening = Caller(character_at(today, 20), "main")
+    evening = Caller(character_at(day, 20), "main")
     take_turn(evening, Turn("evening", HOOK_BUDGET, message))
     keep_reply(evening, "evening", reply)
-    show(
-        tr("8. An evening's talk, with no tool call"),
-        tr("The user says: {message}", message=message),
-        tr("Wren says: {message}", message=reply),
-    )
 
-    morning = character_at(tomorrow, 8)
-    answers = _scripted_answers(message, reply, today)
-    lines = [*_run_jobs(character_at(today, 22), answers), *_run_jobs(morning, answers)]
+    morning = character_at(next_day, 8)
+    answers = _scripted_answers(message, reply, day)
+    lines = [*_run_jobs(character_at(day, 22), answers), *_run_jobs(morning, answers)]
     first_message = take_message(morning) or ""
     note_sent(morning, first_message)
-    show(tr("9. The night (inner-life live)"), *lines, tr("Wren writes first: {message}", message=first_message))
-
-    briefing = take_turn(Caller(character_at(tomorrow, 11), "main"), Turn("morning", HOOK_BUDGET))
-    show(tr("10. The morning after (the hook)"), briefing)
+    briefing = take_turn(Caller(character_at(next_day, 11), "main"), Turn("morning", HOOK_BUDGET))
+    return Night(message, reply, lines, first_message, briefing)
 
 
 def _run_jobs(character: Character, answers: Mapping[str, object]) -> list[str]:
@@ -64,7 +66,7 @@ def _run_jobs(character: Character, answers: Mapping[str, object]) -> list[str]:
     return lines
 
 
-def _scripted_answers(message: str, reply: str, today: date) -> dict[str, object]:
+def _scripted_answers(message: str, reply: str, day: date) -> dict[str, object]:
     """Return what a model might answer to each job."""
     notes = [
         {"quote": message, "text": tr("The user has a driving test."), "subject": tr("driving"), "due": "tomorrow"},
@@ -74,7 +76,7 @@ def _scripted_answers(message: str, reply: str, today: date) -> dict[str, object
         "time": "09:30",
         "title": tr("The loft window is patched"),
         "description": tr("Ferro holds the ladder, and says that it would have lasted another winter."),
-        "follows": f"plan-{today:%y%m%d}-001",
+        "follows": f"plan-{day:%y%m%d}-001",
     }
     return {
         "review": {

@@ -24,9 +24,8 @@ def test_help_version_and_the_manual_cover_every_command_and_setting():
     assert [key.name for key in KEYS if f"| `{key.name}`" not in manual] == []
 
 
-def test_the_demo_shows_the_whole_loop_even_on_a_console_that_is_not_utf8(scratch_user, tmp_path):
-    variables = {"PYTHONIOENCODING": "cp1252", "INNER_LIFE_AUDIENCE": "shared", "TMPDIR": str(tmp_path)}
-    shown = run("demo", env=variables).stdout
+def test_the_demo_shows_the_whole_loop_even_on_a_console_that_is_not_utf8(scratch_user):
+    shown = run("demo", env={"PYTHONIOENCODING": "cp1252", "INNER_LIFE_AUDIENCE": "shared"}).stdout
     for text in (
         "A seal on the slipway",
         "1 before, 0 now",
@@ -46,8 +45,7 @@ def test_the_demo_shows_the_whole_loop_even_on_a_console_that_is_not_utf8(scratc
     assert "failed" not in night
     for text in ("Pickle is their dog", "driving test", "Good luck today", "The loft window is patched"):
         assert text in morning
-    (copy,) = tmp_path.glob("inner-life-demo-*/wren")
-    assert shown.endswith(f" open --workspace {copy.as_posix()}\n")
+    assert shown.endswith(" open --example`.\n")
 
 
 def test_data_is_utf8_on_any_console(home):

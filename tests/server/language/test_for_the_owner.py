@@ -166,9 +166,8 @@ def test_backup_and_restore(lived, scratch_user):
     said("restore", "inner-life.toml", status=1)
 
 
-def test_the_demo_finds_what_it_asks_for(tmp_path):
-    shown = run("demo", "--language", "zh", env={"TMPDIR": str(tmp_path)}).stdout
-    story = shown.rstrip().rpartition("\n")[0]  # The last line is a command.
+def test_the_demo_finds_what_it_asks_for():
+    story = run("demo", "--language", "zh").stdout
     assert_chinese(story.replace(" (noted", "(noted"), names="evt review reconcile narrate")  # A note's raw mark.
     assert "阿禾教我扎灯笼" in story.partition("是谁教我扎灯笼的？\n")[2].splitlines()[0]
     now, before = story.partition("姐姐在哪儿工作？\n")[2].splitlines()[:2]
