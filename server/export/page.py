@@ -7,7 +7,7 @@ from datetime import date
 from hashlib import sha256
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from inner_life.server.character import Character
@@ -22,7 +22,7 @@ from inner_life.storage.diary.format import KINDS
 from inner_life.storage.life.events import REACTION_FIELDS
 from inner_life.storage.problems import Problem
 
-_STYLES = ("page.css", "page_calendar.css")
+_STYLES = ("page_base.css", "page.css", "page_calendar.css")
 # They share one scope, in this order.
 _SCRIPTS = (
     "page_elements.js",
@@ -47,9 +47,15 @@ def as_html(
     """Yield the page in pieces. `pages` is called twice, and `report` is told of each file that can't be read."""
     contents = Contents(character, pages, first or date.min, last or date.max, report)
     script = _assets(*_SCRIPTS)
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
     environment.filters["prose"] = prose
-    stream = environment.from_string(_assets("page.html")).stream(
+    stream = environment.get_template("page.html").stream(
         name=name_of(character, report),
         language=spoken(),
         style=Markup(_assets(*_STYLES)),
@@ -57,16 +63,23 @@ def as_html(
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         contents=contents,
         nothing=page_words.nothing_between(first, last),
-        words=page_words,
-        label=page_words.labels(),
-        kinds=KINDS,
-        reaction_fields=REACTION_FIELDS,
-        local=character.clock.local,
-        weekday=weekday,
-        days_of=_days_of,
+        **template_values(character),
     )
     stream.enable_buffering(500)
     return stream
+
+
+def template_values(character: Character) -> dict[str, object]:
+    """Return the values that the macros of `page_parts.html` use."""
+    return {
+        "words": page_words,
+        "label": page_words.labels(),
+        "kinds": KINDS,
+        "reaction_fields": REACTION_FIELDS,
+        "local": character.clock.local,
+        "weekday": weekday,
+        "days_of": _days_of,
+    }
 
 
 def _assets(*names: str) -> str:

@@ -15,7 +15,7 @@ from inner_life.server.character import Character
 from inner_life.storage.diary.days import Page
 from inner_life.storage.diary.format import Entry
 from inner_life.storage.life.events import IMPORTANT, Event, LifeDay
-from inner_life.storage.life.window import past_events
+from inner_life.storage.life.window import LOOK_BACK, past_events
 from inner_life.storage.memory.periods import Period
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.text import digest
@@ -146,8 +146,11 @@ class Contents:
         return (Day(page.day, entries=page.entries) for page in self._pages())
 
     def _life_days(self) -> Iterable[LifeDay]:
+        """Return the days in the range and around it, since an event is sometimes filed under another day."""
+        first = max(self._first, date.min + LOOK_BACK) - LOOK_BACK
+        last = min(self._last, date.max - LOOK_BACK) + LOOK_BACK
         try:
-            return self._character.life.days() if self._character.has_past() else ()
+            return self._character.life.days_between(first, last) if self._character.has_past() else ()
         except Refusal as refusal:
             self._report(refusal.problem)
             return ()
