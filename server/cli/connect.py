@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from inner_life.server.character import Character
 from inner_life.server.chat_apps.known import APPS
 from inner_life.server.cli.connect_app import connect_app, disconnect_app, list_apps
 from inner_life.server.cli.console import padded
@@ -113,7 +114,8 @@ def _connect(host: Host, settings: Settings, *, everywhere: bool, dry_run: bool)
             print(tr("For {file}:", file=change.file.path), with_us(change.file, None), sep="\n")
     else:
         _write_connection(setup, changes)
-        note_as_owners(settings)
+        if Character(settings).exists():  # An empty folder may later hold a stranger's checkout.
+            note_as_owners(settings)
         settings = settle_diary(settings, is_connecting=True)
     for note in (*connection_notes(host, setup, changes), *notices_for_owner(settings)):
         print(note)

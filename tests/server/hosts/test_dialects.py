@@ -66,7 +66,7 @@ def test_a_machines_text_is_not_the_users(prompt, words):
 
 
 def test_a_machines_text_brings_nothing_to_mind(wren):
-    wren.put("openclaw/memory/birds.md", "- A heron stole MY-SANDWICH")
+    wren.happen("heron", 24 * 12, title="A heron stole MY-SANDWICH")
     wren.say()
     assert wren.say(NOTIFICATION) == wren.say(f"{SENDER}\n\nhello") == ""
     assert wren.say("Look for the heron", source="schedule_wakeup") == ""
