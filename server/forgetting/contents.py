@@ -8,7 +8,7 @@ from inner_life.server.forgetting.places import Findings, FoundPlace, Store
 from inner_life.server.inventory import Member
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
-from inner_life.storage.files.conflicts import is_copy_of, is_copy_of_folder
+from inner_life.storage.files.conflicts import is_copy_of
 from inner_life.storage.files.durable import locked
 from inner_life.storage.files.rewriting import replace_if_unchanged
 from inner_life.storage.forgetting import record
@@ -17,13 +17,11 @@ from inner_life.storage.forgetting.in_diary import DiaryStructure
 from inner_life.storage.forgetting.in_json import blank_events, blank_json
 from inner_life.storage.forgetting.in_memory import ChatStructure, NotesStructure
 from inner_life.storage.forgetting.matching import Phrase
-from inner_life.storage.memory.files import CHATS_FOLDER, CONVERSATIONS_FOLDER, WITHHELD_FILE
+from inner_life.storage.memory.files import JOBS_FOLDER, WITHHELD_FILE, holds_messages, is_within_folder, name_within
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import encodable
 
 _TEXT_SUFFIXES = {".md", ".markdown", ".txt", ".json", ".jsonl"}
-_CHAT_FOLDERS = (CHATS_FOLDER, CONVERSATIONS_FOLDER)
-_BOOKKEEPING_FOLDER = "jobs"
 
 
 class ContentSearch:
@@ -102,26 +100,20 @@ class ContentSearch:
         phrase, whole = self._phrase, self._whole and store != "persona"
         if store == "life":
             return blank_events(text, phrase, whole=whole)
+        name = name_within(self._memory_folder, str(path))
         if path.suffix.lower() in (".json", ".jsonl"):
-            return blank_json(text, phrase, whole=whole, is_bookkeeping=self._is_under(path, _BOOKKEEPING_FOLDER))
+            return blank_json(text, phrase, whole=whole, is_bookkeeping=is_within_folder(name, JOBS_FOLDER))
         structure: Structure
         if store == "diary":
             structure = DiaryStructure(text, max_bytes=self._max_entry_bytes)
         elif store == "persona":
             structure = Structure(text)
-        elif any(self._is_under(path, folder) for folder in _CHAT_FOLDERS):
+        elif holds_messages(name):
             structure = ChatStructure(text)
         else:
             is_named_for_it = path.is_relative_to(self._memory_folder) and is_named_for(path, phrase)
             structure = NotesStructure(text, is_named_for_it=is_named_for_it)
         return blank(structure, phrase, whole=whole)
-
-    def _is_under(self, path: Path, folder: str) -> bool:
-        """Return whether a file is in that folder of `memory/`, or in a sync service's copy of it."""
-        if not path.is_relative_to(self._memory_folder):
-            return False
-        top = path.relative_to(self._memory_folder).parts[0]
-        return top.lower() == folder or is_copy_of_folder(top, folder)
 
 
 def _read(path: Path) -> str:

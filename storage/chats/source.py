@@ -15,7 +15,7 @@ from inner_life.storage.clock import Clock
 from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.files.tree import Files, FileTree, stamped
 from inner_life.storage.files.workspace import names_in
-from inner_life.storage.memory.files import is_copy
+from inner_life.storage.memory.files import holds_messages, is_copy, name_within
 from inner_life.storage.search.documents import CHARACTER, Document, Loaded, Ref
 from inner_life.storage.search.markup import visible_text
 from inner_life.storage.text import digest
@@ -149,8 +149,16 @@ class ChatSource:
         if not self._boundary.allows(folder):
             return {}
         if folder not in self._trees:
-            self._trees[folder] = FileTree(folder, _key_if_wanted, self._boundary.allows)
+            self._trees[folder] = self._tree(folder)
         return self._trees[folder].scan()
+
+    def _tree(self, folder: Path) -> FileTree:
+        memory_folder = folder.parent
+
+        def key_of(path: str) -> str | None:
+            return _key_if_wanted(path) if holds_messages(name_within(memory_folder, path)) else None
+
+        return FileTree(folder, key_of, self._boundary.allows)
 
     def _kept_units(self, days: list[str]) -> dict[str, Files]:
         """Return the kept conversations that began on these days, which are in ISO form."""

@@ -1,7 +1,8 @@
-"""What each job has dealt with: `memory/jobs/JOB.txt`, with one key a line."""
+"""What each job has dealt with: `memory/.jobs/JOB.txt`, with one key a line."""
 
 from collections.abc import Iterable
 
+from inner_life.storage.memory.files import JOBS_FOLDER
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.private_files import PrivateFiles
 from inner_life.storage.text import digest
@@ -15,7 +16,7 @@ def key_for(*parts: object) -> str:
 class DoneList:
     def __init__(self, persona: Persona, job: str) -> None:
         self._files = PrivateFiles(persona)
-        self._name = f"jobs/{job}.txt"
+        self._name = f"{JOBS_FOLDER}/{job}.txt"
 
     def read(self) -> set[str]:
         return set(self._files.read(self._name).split())

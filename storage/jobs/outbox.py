@@ -1,4 +1,4 @@
-"""`memory/jobs/outbox.json`: the message that waits to be sent, and when the character last spoke first."""
+"""`memory/.jobs/outbox.json`: the message that waits to be sent, and when the character last spoke first."""
 
 import json
 from collections.abc import Iterator
@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 
 from inner_life.storage.log import log_failure
+from inner_life.storage.memory.files import JOBS_FOLDER
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.private_files import PrivateFiles
 
-_FILE = "jobs/outbox.json"
+_FILE = f"{JOBS_FOLDER}/outbox.json"
 
 
 @dataclass

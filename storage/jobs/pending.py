@@ -4,10 +4,11 @@ import json
 from typing import Any
 
 from inner_life.storage.log import log_failure
+from inner_life.storage.memory.files import JOBS_FOLDER
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.private_files import PrivateFiles
 
-_FILE = "jobs/pending.json"
+_FILE = f"{JOBS_FOLDER}/pending.json"
 
 
 class PendingAnswer:

@@ -31,16 +31,26 @@ REPLACED_FOLDER = "replaced-notes"
 LEARNT_FOLDER = "learnt"
 """Notes that were taken from conversations, in a file for each subject."""
 GISTS_FOLDER = "gists"
+EARLIER_US_FOLDER = "earlier-us"
 CHATS_FOLDER = "imported-chats"
 CONVERSATIONS_FOLDER = "conversations"
 DREAMING_FOLDER = "dreaming"
 """OpenClaw's reports on its own work with the notes."""
+JOBS_FOLDER = ".jobs"
+"""What the jobs have dealt with."""
 US_FILE = "between-us.md"
 WITHHELD_FILE = "withheld.txt"
 
-_FOLDERS_WITHOUT_NOTES = (CHATS_FOLDER, CONVERSATIONS_FOLDER, "earlier-us", "jobs")
-_FOLDERS_OF_SUMMARIES = (REFLECTIONS_FOLDER, GISTS_FOLDER, DREAMING_FOLDER)
-OUR_FOLDERS = (DAILY_FOLDER, REFLECTIONS_FOLDER, REPLACED_FOLDER, LEARNT_FOLDER, GISTS_FOLDER, *_FOLDERS_WITHOUT_NOTES)
+OUR_FOLDERS = (
+    DAILY_FOLDER,
+    REFLECTIONS_FOLDER,
+    REPLACED_FOLDER,
+    LEARNT_FOLDER,
+    GISTS_FOLDER,
+    EARLIER_US_FOLDER,
+    CHATS_FOLDER,
+    CONVERSATIONS_FOLDER,
+)
 
 USUAL_DAILY_NAME = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])\.md")
 """Surely a daily note. There are thousands, and the hook has time to look closely only at the other names."""
@@ -112,6 +122,26 @@ def is_within_folder(name: str, folder: str) -> bool:
     return top.lower() == folder or is_copy_of_folder(top, folder)
 
 
+def is_ours_within(name: str, folder: str) -> bool:
+    """Return whether we wrote this file or subfolder of that folder.
+
+    An owner may have notes in a folder of the same name, such as `conversations/`. Ours start with a month.
+    """
+    if not is_within_folder(name, folder):
+        return False
+    _, _, rest = name.partition("/")
+    return re.match(r"\d{4}-\d\d", rest) is not None
+
+
+def holds_messages(name: str) -> bool:
+    """Return whether the file or subfolder has imported chats or kept conversations."""
+    return is_within_folder(name, CHATS_FOLDER) or is_ours_within(name, CONVERSATIONS_FOLDER)
+
+
+def _may_hold_notes(name: str) -> bool:
+    return not (holds_messages(name) or is_ours_within(name, EARLIER_US_FOLDER) or name.lower() == US_FILE)
+
+
 def is_outdated(name: str) -> bool:
     """Return whether the file holds replaced notes. Their folder may have been copied, renamed or moved."""
     return REPLACED_FOLDER in name.rpartition("/")[0].lower()
@@ -119,7 +149,12 @@ def is_outdated(name: str) -> bool:
 
 def holds_current_notes(name: str) -> bool:
     """Return whether the file's notes are facts that still hold, and neither outdated nor a summary of others."""
-    return not (is_outdated(name) or any(is_within_folder(name, folder) for folder in _FOLDERS_OF_SUMMARIES))
+    is_summary = (
+        is_within_folder(name, REFLECTIONS_FOLDER)
+        or is_within_folder(name, DREAMING_FOLDER)
+        or is_ours_within(name, GISTS_FOLDER)
+    )
+    return not (is_summary or is_outdated(name))
 
 
 def is_copy(path: str) -> bool:
@@ -198,7 +233,7 @@ class MemoryFiles:
         found = {home / name: lasting for name in self.persona.reader.names(home, []) if is_copy_of(name, MEMORY.name)}
         if self.boundary.allows(self.folder()):
             for parent, folders, names in os.walk(self.folder()):
-                folders[:] = [name for name in folders if self._may_hold_notes(os.path.join(parent, name))]
+                folders[:] = [name for name in folders if self._enters(os.path.join(parent, name))]
                 for name, original in copies_in(Path(parent), names).items():
                     if is_markdown(original):
                         found[Path(parent, name)] = Path(parent, original)
@@ -221,18 +256,16 @@ class MemoryFiles:
             name = name_within(folder, path)
             if USUAL_DAILY_NAME.fullmatch(name):
                 return name.removesuffix(".md")
-            if not is_markdown(name) or name.lower() == US_FILE:
+            if not (is_markdown(name) and _may_hold_notes(name)):
                 return None
             if original_name(os.path.basename(path)):
                 self._named_like_copies.add(path)
             return unit_of(name)
 
-        return FileTree(folder, key_of, self._may_hold_notes)
+        return FileTree(folder, key_of, self._enters)
 
-    def _may_hold_notes(self, subfolder: str) -> bool:
-        name = f"{self.name_of(subfolder)}/"
-        has_none = any(is_within_folder(name, other) for other in _FOLDERS_WITHOUT_NOTES)
-        return not has_none and self.boundary.allows(subfolder)
+    def _enters(self, subfolder: str) -> bool:
+        return _may_hold_notes(f"{self.name_of(subfolder)}/") and self.boundary.allows(subfolder)
 
 
 def name_within(folder: Path, path: str) -> str:

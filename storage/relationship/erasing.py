@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection
 
+from inner_life.storage.memory.files import EARLIER_US_FOLDER, US_FILE
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.gists import Gist, Gists
 from inner_life.storage.relationship.private_files import PrivateFiles
-from inner_life.storage.relationship.us import US_FILE, VERSIONS_FOLDER, WRITTEN_FILE
+from inner_life.storage.relationship.us import WRITTEN_FILE
 
 
 def erase_matter(persona: Persona, holds: Callable[[str], bool], messages: Collection[str] = ()) -> None:
@@ -18,7 +19,7 @@ def erase_matter(persona: Persona, holds: Callable[[str], bool], messages: Colle
         return gist.message in messages or holds(" ".join((gist.text, *gist.cues)))
 
     files = PrivateFiles(persona)
-    for name in (US_FILE, WRITTEN_FILE, *files.markdown_in(VERSIONS_FOLDER)):
+    for name in (US_FILE, WRITTEN_FILE, *files.markdown_in(EARLIER_US_FOLDER)):
         if files.path(name).exists():
             files.rewrite(name, without_it)
     Gists(persona).remove(is_unwanted)

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from typing import NamedTuple
 
+from inner_life.storage.memory.files import GISTS_FOLDER
 from inner_life.storage.memory.marks import Marks, cues_that_fit
 from inner_life.storage.memory.notes import Note, parse_notes, render_note
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.private_files import PrivateFiles
 from inner_life.storage.text import one_line
-
-GISTS_FOLDER = "gists"
 
 
 class Gist(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, append_text, locked, make_folder
 from inner_life.storage.files.rewriting import remove_if_unchanged, replace_if_unchanged, retry_if_changed
 from inner_life.storage.files.workspace import MIB, any_case, names_in
+from inner_life.storage.memory.files import is_markdown, is_ours_within
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.persona.sections import DAILY
 from inner_life.storage.problems import Problem, Refusal
@@ -30,10 +31,11 @@ class PrivateFiles:
         return path
 
     def markdown_in(self, folder: str) -> list[str]:
-        """Return the names of the Markdown files in a folder, in order."""
+        """Return the names of our Markdown files in a folder, in order."""
         path = self.path(folder)
         self._boundary.require(path)
-        return sorted(f"{folder}/{name}" for name in names_in(path) if name.lower().endswith(".md"))
+        names = (f"{folder}/{name}" for name in names_in(path))
+        return sorted(name for name in names if is_markdown(name) and is_ours_within(name, folder))
 
     def read(self, name: str) -> str:
         """Return a file's text, or "" if there is no such file."""

@@ -3,14 +3,13 @@
 from datetime import date
 from typing import NamedTuple
 
+from inner_life.storage.memory.files import EARLIER_US_FOLDER, JOBS_FOLDER, US_FILE
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.private_files import PrivateFiles
 from inner_life.storage.text import one_line
 
 MOST_CHARACTERS = 2000
-US_FILE = "between-us.md"
-VERSIONS_FOLDER = "earlier-us"
-WRITTEN_FILE = "jobs/us-as-written.md"
+WRITTEN_FILE = f"{JOBS_FOLDER}/us-as-written.md"
 """What a job last wrote. Any other line of `between-us.md` is the owner's."""
 
 
@@ -53,7 +52,7 @@ class Us:
 
     def _free_version_name(self, today: date) -> str:
         number = 1
-        while self._files.path(name := f"{VERSIONS_FOLDER}/{today}-{number:02}.md").exists():
+        while self._files.path(name := f"{EARLIER_US_FOLDER}/{today}-{number:02}.md").exists():
             number += 1
         return name
 

@@ -158,7 +158,7 @@ def test_what_is_kept_of_conversations_and_of_replaced_reactions(home):
     for name in ("between-us.md", "earlier-us/2026-10-01.md", "gists/2026-10.md", "old.md.bak"):
         home.put(f"openclaw/memory/{name}", "Gregor is back.")
     chat = home.put("openclaw/memory/conversations/2026-10.md", CHAT.format("Gregor", "Gregor (pinned)\n\n"))
-    jobs = home.put("openclaw/memory/jobs/sent.json", '{"text": "Gregor, 10", "day": "2026-10-01", "calls": 10}')
+    jobs = home.put("openclaw/memory/.jobs/sent.json", '{"text": "Gregor, 10", "day": "2026-10-01", "calls": 10}')
     home.happen("a", react={"thought": "Gregor"}, date="Gregor")
     home.open().call("life_react", eventId="a", thought="Nobody")
     for text in ("gregor", "pinned", "10", "text"):

@@ -127,12 +127,12 @@ def test_a_message_that_may_not_have_arrived_is_not_sent_again_or_kept(living, s
 
 def test_an_app_takes_a_waiting_message_once_even_after_a_restore(living, tmp_path):
     living.run()
-    shutil.copy(living.file("jobs/outbox.json"), tmp_path / "backup")
+    shutil.copy(living.file(".jobs/outbox.json"), tmp_path / "backup")
     assert not living.character.conversations.files()
     note_sent(living.character, take_message(living.character))
     assert living.character.conversations.latest()[0].messages[0].text == "How did it go?"
     assert take_message(living.character) is None
-    shutil.copy(tmp_path / "backup", living.file("jobs/outbox.json"))
+    shutil.copy(tmp_path / "backup", living.file(".jobs/outbox.json"))
     living.wait(hours=22)
     assert take_message(living.character) is None
 

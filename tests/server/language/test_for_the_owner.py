@@ -86,7 +86,8 @@ def test_doctor(lived):
     (lived / "openclaw/TOOLS.md").write_bytes("工具".encode("gbk"))
     (lived / "openclaw/SOUL.md").write_text("你是阿青。" * 2000, encoding="utf-8")
     report = said("doctor", "--toolsets", "persona,life", status=1)
-    assert all(words in report for words in ("缺少英文逗号", "UTF-8", "截短", "未启用"))
+    for words in ("缺少英文逗号", "UTF-8", "装不下", "未启用"):
+        assert words in report
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Wine, like Windows, has no POSIX file modes")

@@ -57,3 +57,14 @@ def test_other_brackets_are_text(typed):
 def test_a_date_that_may_mean_another_day_is_reported(mark):
     text, marks = split_marks(f"A (noted 2026-10-01, {mark})")
     assert (text, marks.noted, marks.due, marks.unreadable) == (f"A ({mark})", date(2026, 10, 1), None, mark)
+
+
+@pytest.mark.parametrize("folder", ["jobs", "conversations", "Conversations/family", "gists", "earlier-us", "learnt"])
+def test_the_owners_notes_stay_notes_in_a_folder_with_one_of_our_names(home, folder):
+    path = home.put(f"openclaw/memory/{folder}/acme.md", "- Never mention the lawsuit. (pinned)\n- Free parking.\n")
+    client = home.open()
+    assert "Never mention the lawsuit." in client.text("wake_up")
+    (hit,) = client.call("recall", query="parking")["hits"]
+    assert hit["source"] == "memory"
+    client.call("persona_forget", ref=hit["ref"])
+    assert path.read_bytes() == b"- Never mention the lawsuit. (pinned)\n"
