@@ -45,6 +45,7 @@ class TurnBody(Body):
     message: str | None = Field(None, description="What the user has just said. It is not stored.")
     budget: Whole | None = Field(None, ge=500, description="The most UTF-8 bytes of both texts together.")
     omit: list[Omittable] | None = Field(None, description="The parts that the app already has, or doesn't want.")
+    scheduled: bool | None = Field(None, description="True if nobody has spoken, so that this counts as no visit.")
 
 
 class TurnResult(Result):

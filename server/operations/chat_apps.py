@@ -53,7 +53,9 @@ class Mirrored(NamedTuple):
 
 
 @operation(needs="see character")
-def brief_app(caller: Caller, conversation: str, message: str, budget: int, omit: Collection[str]) -> AppTurn:
+def brief_app(
+    caller: Caller, conversation: str, message: str, budget: int, omit: Collection[str], *, is_visit: bool
+) -> AppTurn:
     """Return all that the model should know for one turn, since the app keeps none of it from the last."""
     character = caller.character
     stable_request = BriefingRequest(caller, "api", int(budget * _STABLE_SHARE))
@@ -73,7 +75,8 @@ def brief_app(caller: Caller, conversation: str, message: str, budget: int, omit
     turn = compose(request, heard_after({}, stable), only=turn_parts, even_if_bare=True)
 
     # Only the visit is recorded, for the jobs. No later turn reads it.
-    character.deliveries[caller.role].deliver(_as_delivered(conversation), lambda delivered: (None, {BRIEFED: {}}))
+    if is_visit:
+        character.deliveries[caller.role].deliver(_as_delivered(conversation), lambda delivered: (None, {BRIEFED: {}}))
     return AppTurn(stable.text, turn.text)
 
 

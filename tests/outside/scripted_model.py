@@ -43,13 +43,16 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        self._send(200, "application/json", '{"data": [{"id": "m"}]}')
+
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if "count_tokens" in self.path:
             return self._send(200, "application/json", '{"input_tokens": 10}')
         if not self.server.is_conversation(request):
             self.server.other_requests.append(request)
-            return self._speak(None, "ok")
+            return self._speak(request, None, "ok")
         self.server.requests.append(request)
         # A sub-agent asks at the same time as its parent, so it has a queue of its own.
         is_subagent = "subagent" in self.headers.get("x-codex-turn-metadata", "")
@@ -58,9 +61,11 @@ class _Handler(BaseHTTPRequestHandler):
         if call is FAIL:
             return self._send(400, "application/json", '{"error": {"code": 400, "message": "scripted failure"}}')
         reply = self.server.reply
-        return self._speak(call, reply(request) if callable(reply) else reply)
+        return self._speak(request, call, reply(request) if callable(reply) else reply)
 
-    def _speak(self, call, reply):
+    def _speak(self, request, call, reply):
+        if "chat/completions" in self.path and request.get("stream") is False:
+            return self._send(200, "application/json", json.dumps(_whole_chat(call, reply, len(self.server.requests))))
         if self.path.endswith(":generateContent"):  # Gemini asks for a summary in one piece.
             return self._send(200, "application/json", json.dumps(next(_gemini(call, reply, 0))))
         dialects = {"chat/completions": _chat, "responses": _responses, "v1/messages": _anthropic, "": _gemini}
@@ -101,6 +106,13 @@ def _chat(call, reply, number):
     usage = {"prompt_tokens": 10, "completion_tokens": 1, "total_tokens": 11}
     yield {"choices": [{"index": 0, "delta": delta}]}
     yield {"choices": [{"index": 0, "delta": {}, "finish_reason": "tool_calls" if call else "stop"}], "usage": usage}
+
+
+def _whole_chat(call, reply, number):
+    first, last = _chat(call, reply, number)
+    message = {"role": "assistant", **first["choices"][0]["delta"]}
+    choice = {"index": 0, "message": message, "finish_reason": last["choices"][0]["finish_reason"]}
+    return {"id": f"r{number}", "object": "chat.completion", "model": "m", "choices": [choice], "usage": last["usage"]}
 
 
 def _responses(call, reply, number):

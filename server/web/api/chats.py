@@ -28,7 +28,9 @@ _LARGEST_CHAT = 64 * MIB
 def _take_turn(caller: Caller, body: TurnBody) -> TurnResult:
     caller = caller._replace(role=narrowest(caller.role, body.audience))
     budget = body.budget or caller.character.settings.budget or HOOK_BUDGET
-    answer = brief_app(caller, body.conversation, body.message or "", budget, body.omit or ())
+    answer = brief_app(
+        caller, body.conversation, body.message or "", budget, body.omit or (), is_visit=not body.scheduled
+    )
     return TurnResult(stable=answer.stable, turn=answer.turn)
 
 

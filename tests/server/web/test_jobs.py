@@ -56,6 +56,7 @@ def test_it_rests_after_two_weeks_until_the_next_turn(home, chat_app):
     home.now += timedelta(days=15)
     assert do_jobs(chat_app) == []
     chat_app.turn(audience="guest")
+    chat_app.turn(scheduled=True)
     assert do_jobs(chat_app) == []
     chat_app.turn()
     assert "narrate" in do_jobs(chat_app)
