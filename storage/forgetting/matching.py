@@ -35,6 +35,9 @@ _END_OF_CLAUSE = re.compile(r"[，。！？；：、,.!?;:]")
 _LONGEST_ABBREVIATION = len("Prof")
 _TOO_LONG_FOR_CHANCE = 5
 """Letters of a word, or words of a phrase."""
+_NUMBER = re.compile(r"[\d\s().+-]+")
+_SHORTEST_PHONE_NUMBER = 7
+_BETWEEN_DIGITS = r"[ ().-]{0,2}"
 
 
 Occurrence = list[Span]
@@ -105,11 +108,17 @@ class Phrase:
         words = Words(text)
         self._words = words.folded
         self.fingerprint = Fingerprint.of(words) if words.folded else None
+        self._in_any_grouping = _pattern_of_long_number(self._text)
 
     def find(self, text: str) -> list[Occurrence]:
         if self.fingerprint is None:
             return [[Span(*match.span())] for match in re.finditer(re.escape(self._text), text)]
-        return self.fingerprint.find(Words(text)) if self._may_be_in(text) else []
+        found = self.fingerprint.find(Words(text)) if self._may_be_in(text) else []
+        if self._in_any_grouping:
+            ends = {occurrence[-1].end for occurrence in found}
+            regrouped = (match for match in self._in_any_grouping.finditer(text) if match.end() not in ends)
+            found += ([Span(*match.span())] for match in regrouped)
+        return sorted(found)
 
     def longer_words(self, text: str) -> set[str]:
         """Return the words of `text` that may be forms of a one-word phrase, such as "Annie" for Ann."""
@@ -128,6 +137,14 @@ class Phrase:
         """Rule out most files without splitting them into words."""
         folded = unify(fold(text)).replace(",", "")
         return all(word in folded for word in self._words)
+
+
+def _pattern_of_long_number(text: str) -> re.Pattern[str] | None:
+    """Return a pattern for a number such as a phone's or a card's, however its digits are grouped."""
+    digits = re.findall(r"\d", text)
+    if len(digits) < _SHORTEST_PHONE_NUMBER or not _NUMBER.fullmatch(text):
+        return None
+    return re.compile(rf"(?<![\dA-Za-z]){_BETWEEN_DIGITS.join(digits)}(?![\dA-Za-z])")
 
 
 def _is_break(before: str, gap: str, after: str) -> bool:

@@ -8,14 +8,16 @@ from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.files import is_daily
 from inner_life.storage.memory.marks import Marks
 from inner_life.storage.memory.notes import Note, key_of
-from inner_life.storage.memory.subjects import dates_agree, subject_of, unnamed_in, words_of
+from inner_life.storage.memory.subjects import dates_agree, names, subject_of, unnamed_in, words_of
 from inner_life.storage.memory.words import WORDS_FOR_THE_USER
 from inner_life.storage.search.remarks import read_remark
 from inner_life.storage.search.tokens import tokenize
 
 _FEW = 5
+_SHARE_OF_A_RETELLING = 0.75
+"""Of a note's specific words, how many another must have to tell the same."""
 # "Callum is …" or "Callum's …". With "she" or "it" in that place, only the heading says who.
-_STARTS_WITH_A_NAME = r"(?!(?:He|She|It|This|That)\b)[A-Z]\w+(?: [A-Z]\w+)?(?:['’]s| is| was| has| had)\b"
+_STARTS_WITH_A_NAME = r"(?!(?:He|She|It|This|That)\b)(?P<name>[A-Z]\w+)(?: [A-Z]\w+)?(?:['’]s| is| was| has| had)\b"
 
 
 class Matter:
@@ -29,6 +31,7 @@ class Matter:
         """Its words, with its subject if they need that."""
         if self._subject and not _says_who(note.text):
             self.text = f"{subject_of(note, file_name)[-1]} {note.text}"
+        self._specific_words = read_remark(self.text).specific
 
     @classmethod
     def of_text(cls, text: str) -> "Matter":
@@ -61,10 +64,13 @@ class Matter:
         return self._is_about(cues - own_cues)
 
     def is_told_by(self, other: Note, file_name: str) -> bool:
-        """Return whether another note tells all of it in other words, perhaps along with other things."""
+        """Return whether another note tells it in other words, perhaps along with other things."""
         if len(self._terms) < 2 or other.key == self.note.key or self.is_repeated_by(other, file_name):
             return False
-        return _terms_of(self.text) <= _terms_of(" ".join((*subject_of(other, file_name), other.text)))
+        told = " ".join((*subject_of(other, file_name), other.text))
+        if _terms_of(self.text) <= _terms_of(told):
+            return True
+        return self._is_mostly_in(told) and not self._is_another_fact(other, file_name)
 
     def is_held_by(self, text: str) -> bool:
         """Return whether a summary, such as a reflection, seems to speak of it. This errs towards yes."""
@@ -88,6 +94,22 @@ class Matter:
         subjects = read_remark(self.note.text).specific
         distinctive = {term for forms in subjects if known.isdisjoint(forms) for term in forms}
         return lambda text: self.is_held_by(text) or not distinctive.isdisjoint(_terms_of(text))
+
+    def _is_mostly_in(self, text: str) -> bool:
+        """Return whether a text has most of its specific words. A day's note often leaves out who it is about."""
+        terms = set(tokenize(text).terms)
+        shared = [forms for forms in self._specific_words if not terms.isdisjoint(forms)]
+        return len(shared) >= 2 and len(shared) >= _SHARE_OF_A_RETELLING * len(self._specific_words)
+
+    def _is_another_fact(self, other: Note, file_name: str) -> bool:
+        """Return whether a note in much the same words is plainly about someone else, or another date."""
+        named = re.match(_STARTS_WITH_A_NAME, other.text)
+        if named and not names(self.text, named["name"]):
+            return True
+        subject = _needed_subject(other, file_name)
+        if subject and self._subject and not self._is_about(subject):
+            return True
+        return not dates_agree(self.note.marks, other.marks)
 
     def _is_about(self, subject: set[str]) -> bool:
         """Return whether its words mean the same under another subject."""

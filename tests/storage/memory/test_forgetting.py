@@ -68,6 +68,26 @@ def test_a_daily_note_that_tells_it_among_other_things_is_withheld_and_not_erase
 
 
 @pytest.mark.parametrize(
+    ("note", "retold", "another_fact"),
+    [
+        (
+            "Sam was fired from the bakery for stealing.",
+            "Talked about being fired from the bakery over stealing, and the weather.",
+            "Mia was fired from the bakery for stealing.",
+        ),
+        ("她去年做过一次流产手术。", "聊到了去年的流产手术，她哭了", "她的猫做了绝育手术"),
+        ("阿明对花生过敏", "才知道阿明对花生过敏很严重", "小红对花生过敏"),
+    ],
+)
+def test_a_daily_note_is_withheld_in_other_words_but_not_for_someone_else(home, note, retold, another_fact):
+    home.put("openclaw/memory/2026-10-13.md", f"- {retold}\n- {another_fact}\n")
+    client = home.open()
+    forget(client, note)
+    briefing = client.text("wake_up")
+    assert (retold in briefing, another_fact in briefing) == (False, True)
+
+
+@pytest.mark.parametrize(
     ("note", "said", "remark"),
     [
         (SECRET, "My brother Callum went into rehab on day {}.", "I drove past the rehab where Callum is"),
