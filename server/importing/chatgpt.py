@@ -11,7 +11,15 @@ from inner_life.storage.text import tidy
 # ChatGPT marks up its replies with private-use characters. A span holds its kind, and then its fields.
 _SPAN = re.compile("\ue200([^\ue200\ue201]*)\ue201")
 _BETWEEN_FIELDS = "\ue202"
-_OTHER_MARKS = re.compile("[\ue200-\ue206]|【\\d+(?::\\d+)?†[^【】]*】")
+_OTHER_MARKS = re.compile(
+    r"""
+      [\ue200-\ue206]
+    | 【\d+(?::\d+)?†[^【】]*】                                     # These three are older citations.
+    | (?:&\#8203;)? :contentReference\[oaicite:\d+\]\{index=\d+\}
+    | (?:&\#8203;``)? 【oaicite:\d+】 (?:``&\#8203;)?
+    """,
+    re.VERBOSE,
+)
 
 
 def read_chatgpt(fields: Fields) -> Chat:

@@ -70,7 +70,8 @@ def _condition_of(each: BookEntry, character_name: str) -> str:
 
 def _chance_of(settings: Fields, decorators: dict[str, str]) -> float:
     """Return the percentage of times that the entry fires when it could."""
-    chances = [decorators.get("probability"), settings.get("activationPercent"), settings.get("risu_activationPercent")]
+    _, risu_chance = first_given(settings, "activationPercent", "activation_percent", "risu_activationPercent")
+    chances = [decorators.get("probability"), risu_chance]
     if switch_in(settings, "useProbability", default=True):
         chances.append(settings.get("probability"))
     # A chance that is given but is no number must not pass for a certainty.

@@ -26,9 +26,7 @@ _PLAIN_BLOCKS = ("pure", "puredisplay", "pure_display", "escape")
 _ELSE = re.compile(r":?else\b(?:\s+if\b.*)?", re.IGNORECASE | re.DOTALL)
 _BLOCK_END = re.compile(r"/(?:if\w*|when|unless|each|func|pure\w*|escape|\d*)", re.IGNORECASE)
 
-_CHOICE = re.compile(
-    r"(?:random|pick)\s*+(?:::(?P<by_colons>.*?)(?:::|\Z)|[:\s](?P<by_commas>(?:\\,|[^,])*))", re.IGNORECASE | re.DOTALL
-)
+_CHOICES = re.compile(r"(?:random|pick)\s*+(?:::(?P<by_colons>.*)|[:\s](?P<by_commas>.*))", re.IGNORECASE | re.DOTALL)
 _DICE = re.compile(r"(?:random|pick|roll|rollp|dice|randint)\b", re.IGNORECASE)
 _SILENT = re.compile(r"//|(?:comment|hidden_key)\s*:|(?:original|trim|noop|none|blank)$", re.IGNORECASE)
 _COMMAND = re.compile(
@@ -132,8 +130,17 @@ class Macros:
             if is_in_a_block:
                 block = stack.pop()
                 stack[-1].add(self._chosen_branch(block, undecided))
+        elif choices := _choices_in(macro):
+            stack[-1].add(RANDOM_VALUE + self._chosen_text(choices, undecided))
         else:
             stack[-1].add(self._value_of(macro))
+
+    def _chosen_text(self, choices: list[str], undecided: Undecided) -> str:
+        """Return the first of a random macro's choices. If one is empty, the others hold only by chance."""
+        texts = [choice for choice in choices if choice.strip()]
+        if len(texts) == len(choices):
+            return texts[0]
+        return self._chosen_branch(_Open(Truth.BY_CHANCE, branches=[texts[:1]]), undecided)
 
     def _chosen_branch(self, block: _Open, undecided: Undecided) -> str:
         first = block.branch(0)
@@ -152,10 +159,6 @@ class Macros:
     def _value_of(self, macro: str) -> str:
         """Return a macro's text. It carries a mark if it isn't certain, in case it is part of a condition."""
         name = macro.lower()
-        if choice := _CHOICE.match(macro):
-            if choice["by_colons"] is not None:
-                return RANDOM_VALUE + choice["by_colons"]
-            return RANDOM_VALUE + choice["by_commas"].strip().replace(r"\,", ",")
         if _SILENT.match(macro):
             return ""
         if name in _LAYOUT:
@@ -170,6 +173,16 @@ class Macros:
             return "1" if truth is Truth.ALWAYS else "0"
         self.dropped.add(command[0] if command else name)
         return RANDOM_VALUE if truth is Truth.BY_CHANCE or _DICE.match(macro) else UNKNOWN_VALUE
+
+
+def _choices_in(macro: str) -> list[str]:
+    """Return the choices of `random::a::b` or `random:a,b`, and none for any other macro."""
+    match = _CHOICES.match(macro)
+    if not match:
+        return []
+    if match["by_colons"] is not None:
+        return match["by_colons"].split("::")
+    return [choice.strip().replace(r"\,", ",") for choice in re.split(r"(?<!\\),", match["by_commas"])]
 
 
 def _truth_of_block(start: re.Match[str]) -> Truth:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from inner_life.server.importing.word_lists import read_words
 from inner_life.storage.lore.words import is_whole_word
+from inner_life.storage.search.folding import unify
 from inner_life.storage.text import digest
 
 UserPlaces = dict[str, list[list[int]]]
@@ -56,9 +57,14 @@ class UserRemover:
         names = self._all_names if places is None else self._other_names
         if not names:
             return line
-        kept = "|".join(re.escape(text) for text in (_MACRO, "{{char}}", except_in) if text)
-        pattern = re.compile(f"(?P<kept>{kept})|(?i:{_pattern_of(names).pattern})")
-        return pattern.sub(lambda found: found[0] if found["kept"] or not _is_a_name(found) else _MACRO, line)
+        # In one script, so that 張偉 is 张伟. That moves no character.
+        kept = "|".join(re.escape(unify(text)) for text in (_MACRO, "{{char}}", except_in) if text)
+        mention = _pattern_of(tuple(map(unify, names))).pattern
+        mentions = list(re.finditer(f"(?P<kept>{kept})|(?i:{mention})", unify(line)))
+        for found in reversed(mentions):
+            if not found["kept"] and _is_a_name(found):
+                line = line[: found.start()] + _MACRO + line[found.end() :]
+        return line
 
 
 def _places_in(line: str, user: str) -> list[list[int]]:

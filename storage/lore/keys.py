@@ -9,16 +9,17 @@ _QUOTE_PAIRS = ("''", "``", "“”", "””", "‘’", "’’", "„“", "�
 _BRACKET_PAIRS = ("[]", "【】", "［］")
 _IN_OTHER_QUOTES = "|".join(f"{pair[0]}.{{1,200}}?{pair[1]}" for pair in _QUOTE_PAIRS)
 # Quotes and slashes protect the separators within them, but only if they enclose the whole key.
+# Quoted keys need no separator, as in 「灯塔」「码头」. A bar parts keys only between spaces, unlike in `wolf|wolves`.
 _KEY = re.compile(
     rf"""
-    \s*+
+    \s*+ (?:\|\s++)?
     (?:
         (?: (?P<json> "(?:[^"\\]|\\.)*+" )
           | (?P<pattern> /(?:[^/\\]|\\.)++/[dgimsuy]* )
           | (?P<quoted> {_IN_OTHER_QUOTES} )
         )
-        \s*+ (?:[{_SEPARATORS}]|$)
-      | (?P<plain> [^{_SEPARATORS}]+ )
+        \s*+ (?: [{_SEPARATORS}] | $ | (?=["“「『«]|\|\s) )
+      | (?P<plain> (?: (?!\s\|\s) [^{_SEPARATORS}] )+ )
     )
     """,
     re.VERBOSE,

@@ -193,6 +193,7 @@ def texts(home):
         ('Buy \ue200product_entity\ue202["turn0product1","a kettle"]\ue201.', "Buy a kettle."),
         ("See \ue200url\ue202the tide table\ue202https://example.org\ue201.", "See the tide table."),
         ("\ue203Long.\ue204 Good【3†source】【4:0†notes.pdf】\ue206", "Long. Good"),
+        ("Tides:contentReference[oaicite:0]{index=0} turn&#8203;``【oaicite:1】``&#8203;.", "Tides turn."),
         ("【注意】Mind\ue200cite\ue202turn0\ue202turn1\ue201 it", "【注意】Mind it"),
     ],
 )

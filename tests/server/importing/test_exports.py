@@ -26,6 +26,7 @@ def append(home, name, text):
         ("Sam Okafor", "Mr Okafor, or Sam Okafor", "Mr {{user}}, or {{user}}"),
         ("Will", "Will will come.", "{{user}} will come."),
         ("小林", "她等小林回家。", "她等{{user}}回家。"),
+        ("张伟", "她們等張偉和张伟。", "她們等{{user}}和{{user}}。"),
         ("Zoë", "Zoe\u0308 and Zoe", "{{user}} and {{user}}"),
     ],
 )
