@@ -30,7 +30,7 @@ from inner_life.server.mcp.resources import Readable, readables
 from inner_life.server.mcp.tools import offered
 from inner_life.server.mcp.tools.tool import InMarkdown, Tool, success
 from inner_life.server.mcp.tools.waking import wake_up
-from inner_life.server.roles import narrowest
+from inner_life.server.roles import may, narrowest
 from inner_life.server.settings import Settings
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.durable import raise_if_cancelled
@@ -119,7 +119,7 @@ class InnerLife(MCPServer[Any]):
     async def list_prompts(self) -> list[types.Prompt]:
         character = self._current.get()
         prompts = [types.Prompt(name="wake_up", description=tr("Start as the character, knowing what has happened."))]
-        if character.has("world"):
+        if character.has("world") and may(self._audience, "narrate"):
             prompts.append(types.Prompt(name="narrate_day", description=tr("Write the days missing from its life.")))
         return prompts
 

@@ -92,6 +92,7 @@ def test_a_guest_gets_nothing_private_by_any_tool_or_resource(full):
     tools = client.do("list_tools").tools
     assert {tool.name for tool in tools} == {"wake_up", "life_context", "persona_read"}
     assert client.uris() == ["persona://soul", "persona://identity", "persona://all", "life://window"]
+    assert [prompt.name for prompt in client.do("list_prompts").prompts] == ["wake_up"]
 
     results = [client.do("call_tool", tool.name, CALLS[tool.name]).model_dump_json() for tool in tools]
     everything = "".join([*results, *map(client.read, client.uris())])
