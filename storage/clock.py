@@ -35,6 +35,7 @@ _TIME = r"""(?ix)
     \s*+ (?: (?P<half>[ap]) \.?m\.? )?
     \s*+ (?P<zone>.*)
 """
+_CHINESE_TIME = r"(?P<hour>\D{0,3}\d\d?)[点點时時](?:(?P<half_past>半)|(?P<minute>\d\d?)分?|整)?"
 
 
 def split_date(text: str) -> tuple[date, str] | None:
@@ -105,7 +106,7 @@ def _month_number(written: str) -> int:
 
 def _read_time(text: str) -> time:
     """Read a time of day, with any offset. Raise ValueError if `text` is anything else."""
-    match = re.fullmatch(_TIME, text)
+    match = re.fullmatch(_TIME, _in_figures(text))
     if not match or not (match["minute"] or match["half"]):
         raise ValueError("not a time")
     zone = None
@@ -118,6 +119,15 @@ def _read_time(text: str) -> time:
     hour = _hour_of_day(int(match["hour"]), (match["half"] or match["chinese_half"] or "").lower())
     microsecond = int((match["fraction"] or "")[:6].ljust(6, "0"))
     return time(hour, int(match["minute"] or 0), int(match["second"] or 0), microsecond, zone)
+
+
+def _in_figures(text: str) -> str:
+    """Return a time such as 下午3点半 as 下午3:30, and any other text as it is."""
+    match = re.fullmatch(_CHINESE_TIME, text)
+    if not match:
+        return text
+    minute = 30 if match["half_past"] else int(match["minute"] or 0)
+    return f"{match['hour']}:{minute:02}"
 
 
 def _hour_of_day(hour: int, half: str) -> int:

@@ -31,6 +31,7 @@ from inner_life.storage.memory.matter import Matter
 from inner_life.storage.memory.new_note import NewNote
 from inner_life.storage.memory.notes import Note
 from inner_life.storage.memory.periods import Period
+from inner_life.storage.memory.yearly import year_in
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.relationship.erasing import erase_matter
 from inner_life.storage.search.documents import Hit, Ref
@@ -261,5 +262,5 @@ def _with_dates_read(note: NoteRequest, clock: Clock) -> NewNote:
         due = read_due(note.due, note.noted or clock.waking_day(), clock)
         new = new._replace(due=due.day, due_time=due.time)
     if note.yearly and not new.clears_yearly:
-        new = new._replace(yearly=read_yearly(note.yearly))
+        new = new._replace(yearly=read_yearly(note.yearly), first_year=year_in(note.yearly))
     return new

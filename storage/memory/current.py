@@ -14,6 +14,7 @@ from inner_life.storage.memory.files import (
     file_day,
     hidden_until,
     holds_current_notes,
+    is_daily,
     is_within_folder,
     name_within,
     unit_of,
@@ -170,7 +171,7 @@ class CurrentNotes:
         return listed.outline.id[:KEY_LENGTH] in self._withheld.keys
 
     def _is_old_daily_note(self, file: _File) -> bool:
-        day = hidden_until(file.name)
+        day = file_day(file.name) if is_daily(file.name) else None
         return day is not None and self._today - day > _STILL_WORTH_MENDING
 
 

@@ -84,15 +84,16 @@ def file_day(name: str) -> date | None:
 
 
 def hidden_until(name: str) -> date | None:
-    """Return the day of a daily note, before which it is hidden. A plan in `trip-2031-05-01.md` has none."""
-    day = file_day(name)
-    is_daily = day and (daily_day(name.rpartition("/")[2]) or not topic_of(name))
-    return day if is_daily else None
+    """Return the day before which a daily note is hidden. `trip-2031-05-01.md` and `trips/2031-05-01.md` are plans."""
+    is_filed_by_topic = bool(topic_of(name.rpartition("/")[0]))
+    return file_day(name) if is_daily(name) and not is_filed_by_topic else None
 
 
 def is_daily(name: str) -> bool:
     """Return whether the file holds one day's notes."""
-    return hidden_until(name) is not None
+    if not file_day(name):
+        return False
+    return bool(daily_day(name.rpartition("/")[2])) or not topic_of(name)
 
 
 def topic_of(name: str) -> str:

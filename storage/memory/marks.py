@@ -184,8 +184,8 @@ class _Found:
             else:
                 self._fields[piece.name] = piece.value
                 took_any = True
-                if piece.time_of_day:
-                    left.append(piece.time_of_day)
+                if piece.detail:
+                    left.append(piece.detail)
         return left[::-1] if took_any else None
 
     def count_dates(self, pieces: list[Piece]) -> None:

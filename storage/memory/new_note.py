@@ -31,6 +31,8 @@ class NewNote(NamedTuple):
     due_time: str = ""
     """Such as "07:30". It is kept in the text."""
     yearly: Yearly | None = None
+    first_year: str = ""
+    """If `yearly` came with one, such as a year of birth. It is kept in the text."""
     clears_due: bool = False
     clears_yearly: bool = False
     """Without these two, it keeps the dates of a note that it replaces."""
@@ -53,8 +55,9 @@ def text_and_marks(new: NewNote, old: Note | None, today: date) -> tuple[str, Ma
     text, typed = split_marks(text, given=Marks(due=new.due, yearly=new.yearly))
     if not text:
         raise Refusal(Problem("blank_text"))
-    if new.due_time and new.due_time not in text:
-        text += f" ({new.due_time})"
+    for detail in (new.first_year, new.due_time):
+        if detail not in text:
+            text += f" ({detail})"
     cues = safe_cues((*new.cues, *typed.cues))
     if cues_that_fit(cues) != cues:
         raise Refusal(Problem("too_many_cues", most=MOST_CUE_CHARACTERS))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from inner_life.storage.clock import date_in_name, split_date
 from inner_life.storage.memory.words import MARK_NAMES
-from inner_life.storage.memory.yearly import Yearly, month_named, read_worded_day
+from inner_life.storage.memory.yearly import Yearly, month_named, read_worded_day, year_in
 from inner_life.storage.text import one_line
 
 Value = date | Yearly | bool | str | tuple[str, ...] | None
@@ -53,8 +53,8 @@ class Piece(NamedTuple):
     """The field of `Marks` that it is for. Empty if it is ordinary text."""
     value: Value = None
     """None if it can't be read."""
-    time_of_day: str = ""
-    """What followed a date."""
+    detail: str = ""
+    """What the value has no place for: the time after a date, or the year of a yearly day."""
     is_unreadable: bool = False
     """It was meant as a date, but we can't be sure which."""
 
@@ -71,7 +71,7 @@ def read_pieces(inside: str) -> list[Piece]:
     for text in re.split("[,，;；、]", inside):
         if text.strip():
             pieces += _read_between_commas(text.strip())
-    return _with_continuations(pieces)
+    return _with_continuations(_with_names_joined(pieces))
 
 
 def _read_between_commas(text: str) -> list[Piece]:
@@ -81,6 +81,19 @@ def _read_between_commas(text: str) -> list[Piece]:
         return [whole]
     parts = [_read_piece(part) for part in re.split(_SPACE_BEFORE_A_NAME, text)]
     return parts if all(part.name for part in parts) else [whole]
+
+
+def _with_names_joined(pieces: list[Piece]) -> list[Piece]:
+    """Read a mark whose name and date are parted by a comma, as in `14 March, every year`."""
+    read: list[Piece] = []
+    for piece in pieces:
+        is_half = bool(read) and not read[-1].value and not piece.value and bool(read[-1].name) != bool(piece.name)
+        joined = _read_piece(f"{read[-1].text} {piece.text}") if is_half else None
+        if joined and joined.name in ("due", "yearly") and joined.value:
+            read[-1] = joined
+        else:
+            read.append(piece)
+    return read
 
 
 def _with_continuations(pieces: list[Piece]) -> list[Piece]:
@@ -118,7 +131,7 @@ def _read_value(text: str, name: str, written: str) -> Piece:
         cues = tuple(cue.strip() for cue in written.split("/") if cue.strip())
         return Piece(text, name, cues or None)
     if name == "yearly" and (yearly := Yearly.parse(written)):
-        return Piece(text, name, yearly)
+        return Piece(text, name, yearly, detail=year_in(written))
     if name in ("noted", "due") and (dated := _read_date(text, name, written)):
         return dated
     return Piece(text, name, is_unreadable=name in _DATED and _is_meant_as_a_date(written))
@@ -135,7 +148,7 @@ def _read_date(text: str, name: str, written: str) -> Piece | None:
     time = re.sub(f"(?i)^{_WEEKDAY}", "", rest).strip()
     if not re.fullmatch(_TIME_OF_DAY, time):
         return None
-    return Piece(text, name, day, time_of_day=time.removeprefix("T"))
+    return Piece(text, name, day, detail=time.removeprefix("T"))
 
 
 def _is_meant_as_a_date(written: str) -> bool:

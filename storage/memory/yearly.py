@@ -74,6 +74,12 @@ def month_named(word: str) -> int:
     return 0
 
 
+def year_in(text: str) -> str:
+    """Return the year in a day such as `1990-03-14`, or "" if it has none."""
+    year = re.search(r"\d{4}", text)
+    return year[0] if year else ""
+
+
 def read_worded_day(text: str) -> Yearly | None:
     """Read `March 14` or `14th of March`, in lower case."""
     match = re.fullmatch(_MONTH_THEN_DAY, text) or re.fullmatch(_DAY_THEN_MONTH, text)

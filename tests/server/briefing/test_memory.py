@@ -368,8 +368,11 @@ def test_a_name_that_only_looks_like_a_copy_or_a_day_to_come_hides_nothing(home)
         "Apollo 13": "- A film about a quokka.",
         "Apollo 2": "- The god of music.\n- Has a lyre.\n- Stale quokka.",
         "trip-2031-05-01": "- See a quokka.",
+        "trips/2031-05-01": "- Walk a quokka.",
+        "2031/05/2031-05-01": "- Future quokka.",
         "2031-05-01": "- Future quokka.",
     }.items():
         home.put(f"openclaw/memory/{name}.md", text)
     found = home.open().snippets("quokka", "recall")
-    assert sorted(text.rpartition("] ")[2] for text in found) == ["A film about a quokka.", "See a quokka."]
+    texts = sorted(text.rpartition("] ")[2] for text in found)
+    assert texts == ["A film about a quokka.", "See a quokka.", "Walk a quokka."]

@@ -154,6 +154,12 @@ def test_a_time_of_day_is_kept(home, due):
     assert coming_up(client) == [("2026-10-15", "Flight (07:30)")]
 
 
+def test_a_year_of_birth_is_kept(home):
+    client = home.open()
+    client.call("persona_remember", text="Noor's birthday", yearly="1990-10-15")
+    assert coming_up(client) == [("2026-10-15", "Noor's birthday (1990)")]
+
+
 def test_every_cue_is_kept_or_the_note_is_refused(home):
     client = home.open()
     cues = [f"when they are choosing a restaurant for evening number {number}" for number in range(20)]
