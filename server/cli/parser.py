@@ -34,6 +34,7 @@ COMMANDS = {
     "init": phrase("Make a new character."),
     "import": phrase("Bring in a character card, a lorebook or chats."),
     "connect": phrase("Register inner-life with an agent host."),
+    "open": phrase("See in your browser what the character knows, and put it right."),
     "serve": phrase("Run the MCP server."),
     "hook": phrase("Answer a host's hook: a JSON payload on standard input."),
     "context": phrase("Print the briefing."),

@@ -15,9 +15,11 @@ from inner_life.server.settings import Settings, unknown_variables
 from inner_life.server.web.access import Access, is_loopback
 from inner_life.server.web.app import WebApp
 from inner_life.server.web.characters import Characters, ManyCharacters, OneCharacter
+from inner_life.server.web.pages.app import Pages
+from inner_life.server.web.pages.gate import Gate
 from inner_life.server.web.serving import serve
 from inner_life.storage.http_token import read_or_make_token, token_file
-from inner_life.storage.log import log
+from inner_life.storage.log import log, log_failure
 from inner_life.storage.problems import Refusal
 
 
@@ -70,14 +72,40 @@ def _serve_http(arguments: Namespace) -> None:
     if not characters.is_many:
         notices += _diary_notices(settings)
 
+    key_file, key = _key_to_the_pages(settings)
+    pages = Pages(Gate(key, is_lasting=True)) if key else None
+
     def announce(url: str) -> None:
         base = f"{url}/c/NAME" if characters.is_many else url
         print(tr("inner-life: serving {url}/mcp and {url}/sse", url=base), file=sys.stderr, flush=True)
         for notice in notices:
             warn(notice)
+        if key:
+            warn(_way_to_the_pages(url, key_file, key))
 
-    app = WebApp(characters, access, hooked=arguments.hooked)
+    app = WebApp(characters, access, pages=pages, hooked=arguments.hooked)
     serve(app, arguments.port, announce, until_stdin_closes=arguments.until_stdin_closes)
+
+
+def _key_to_the_pages(settings: Settings) -> tuple[Path, str]:
+    """Return the key's file and the key, which is empty if there are to be no pages.
+
+    It is not the token: a model's client holds that, and may not do all that the owner may.
+    """
+    path = token_file(settings.state_folder, settings.workspace, "owner")
+    if settings.audience != "main":
+        return path, ""
+    try:
+        return path, read_or_make_token(path)
+    except OSError as error:
+        log_failure("Could not keep a key for the pages, so there are none", error)
+        return path, ""
+
+
+def _way_to_the_pages(url: str, key_file: Path, key: str) -> str:
+    if sys.stderr.isatty():  # Anything else may be a log.
+        return tr("Your pages are at {link}", link=f"{url}/?key={key}")
+    return tr("Your pages are at {url}/?key=KEY, with the key that is in {file}", url=url, file=key_file)
 
 
 def _log_to_stderr(settings: Settings) -> None:

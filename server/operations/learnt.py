@@ -1,6 +1,7 @@
 """What was learnt from a message, and taking it back when the message is withdrawn."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
@@ -8,19 +9,40 @@ from inner_life.server.operations.operation import operation
 from inner_life.storage.chats.mirroring import RemovedMessage
 from inner_life.storage.chats.source import message_ref
 from inner_life.storage.jobs.done import DoneList, key_for
+from inner_life.storage.jobs.last_learnt import LastLearnt
 from inner_life.storage.memory.changes import Change, apply
 from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.matter import Matter
 from inner_life.storage.memory.notes import Note
 from inner_life.storage.relationship.erasing import erase_matter
 from inner_life.storage.relationship.gists import Gists
+from inner_life.storage.state.runs import read_runs, runs_folder
 
 _LIST_NAME = "learnt"
+
+
+class NotesFromMessages(NamedTuple):
+    going: list[FiledNote]
+    staying: list[FiledNote]
+    """Those that are pinned, or were edited since."""
 
 
 def record_as_learnt(character: Character, note: Note) -> None:
     """Record a note's words and dates as they were taken from its message, so that a later edit shows as one."""
     DoneList(character.persona, _LIST_NAME).add([key_for(note.marks.source), _key_as_it_stands(note)])
+    runs = read_runs(runs_folder(character.settings.state_folder, character.settings.workspace))
+    now = character.clock.instant().timestamp()
+    LastLearnt(character.persona).add(note.key, now=now, previous_run=runs.last_run)
+
+
+@operation(needs="see memory")
+def learnt_from(caller: Caller, refs: Collection[str]) -> NotesFromMessages:
+    """Return the notes that quote the messages with these refs, as `unlearn` would part them."""
+    character = caller.character
+    catalog = character.memory.catalog
+    quoting = [filed for filed in (*catalog.notes(), *catalog.notes(outdated=True)) if filed.note.marks.source in refs]
+    going = _unedited(character, quoting)
+    return NotesFromMessages(going, [filed for filed in quoting if filed not in going])
 
 
 @operation(needs="write memory")
@@ -48,13 +70,17 @@ def unlearn(caller: Caller, messages: Sequence[RemovedMessage]) -> None:
 
 def _unedited_notes_from(character: Character, refs: Collection[str]) -> list[FiledNote]:
     every_note = [*character.memory.current_notes().newest_first(), *character.memory.outdated_notes()]
-    quoting = [filed for filed in every_note if filed.note.marks.source in refs and not filed.note.is_pinned]
+    return _unedited(character, [filed for filed in every_note if filed.note.marks.source in refs])
+
+
+def _unedited(character: Character, quoting: list[FiledNote]) -> list[FiledNote]:
+    """Return the notes that are neither pinned nor changed since they were learnt."""
     learnt = DoneList(character.persona, _LIST_NAME).read() if quoting else set()
 
     def is_edited(note: Note) -> bool:
         return key_for(note.marks.source) in learnt and _key_as_it_stands(note) not in learnt
 
-    return [filed for filed in quoting if not is_edited(filed.note)]
+    return [filed for filed in quoting if not (filed.note.is_pinned or is_edited(filed.note))]
 
 
 def _key_as_it_stands(note: Note) -> str:

@@ -104,22 +104,9 @@ def correct(caller: Caller, ref: str, note: NoteRequest) -> RememberedNote:
 
 
 @operation(needs="write memory")
-def set_aside(caller: Caller, ref: str) -> Note:
-    """Make the note at `ref` outdated, with nothing in its place. Refuses a pinned note."""
-    return caller.character.memory.keeper.set_aside(ref)
-
-
-@operation(needs="see memory")
-def list_notes(caller: Caller, subject: str = "") -> list[FiledNote]:
-    """Return the current notes, or those on one subject, newest first."""
-    notes = caller.character.memory.current_notes()
-    return notes.about(subject) if subject else list(notes.newest_first())
-
-
-@operation(needs="see memory")
-def list_replaced_by(caller: Caller, note: FiledNote) -> list[FiledNote]:
-    """Return the outdated notes whose place this one took, the latest first."""
-    return [old for old in caller.character.memory.outdated_notes() if old.note.marks.replaced_by == note.identity]
+def set_aside(caller: Caller, ref: str, successor: FiledNote | None = None) -> Note:
+    """Make the note at `ref` outdated. `successor` is a stored note that says what holds now. Refuses a pinned note."""
+    return caller.character.memory.keeper.set_aside(ref, successor.identity if successor else "")
 
 
 @operation(needs="write memory")

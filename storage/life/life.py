@@ -118,4 +118,5 @@ class Life:
             actual = self._clock.local(event.time).date()
             if not timedelta(days=-1) <= actual - day.day <= LOOK_BACK:
                 number, folder = event.position + 1, f"{actual:%y%m%d}"
-                yield Problem("event_misfiled", file=day.name, number=number, id=event.id, folder=folder)
+                id = event.id if event.time <= self.horizon() else "…"  # An id may give a future event away.
+                yield Problem("event_misfiled", file=day.name, number=number, id=id, folder=folder)

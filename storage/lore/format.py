@@ -81,6 +81,15 @@ def parse(text: str) -> tuple[list[LoreEntry], list[BadLine]]:
     return entries, bad_lines
 
 
+def split_entries(text: str) -> list[str]:
+    """Return a file in pieces: what stands above the first heading, and then each entry with its heading."""
+    return re.split(rf"(?m)^(?={_HEADING_MARK})", text)
+
+
+def begins_an_entry(text: str) -> bool:
+    return bool(re.match(_HEADING_MARK, text))
+
+
 def as_markdown(entry: LoreEntry, *, in_chinese: bool) -> str:
     """Return the entry as it stands in a file, ending in a blank line."""
     heading = f"## {one_line(entry.title)}".rstrip()

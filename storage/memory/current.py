@@ -146,14 +146,7 @@ class CurrentNotes:
         )
 
     def _outline(self, path: str, name: str) -> list[list[object]]:
-        if not holds_current_notes(name):
-            return []
-        day = file_day(name)
-        if day and day > self._today:  # A plan is named for its day, and was learnt before it.
-            day = None
-        text = self._text_of(path)
-        notes = (note for note in read_notes(text) if not (note.is_outdated or _is_bookkeeping(note, text)))
-        return [list(Outline.of(note, note.day(day))) for note in notes]
+        return [list(Outline.of(note, day)) for note, day in current_notes_in(self._text_of(path), name, self._today)]
 
     def _read(self, listed: Iterable[_Listed]) -> Iterator[FiledNote]:
         folder, lasting = self._files.folder().name, self._files.lasting().name
@@ -173,6 +166,17 @@ class CurrentNotes:
     def _is_old_daily_note(self, file: _File) -> bool:
         day = file_day(file.name) if is_daily(file.name) else None
         return day is not None and self._today - day > _STILL_WORTH_MENDING
+
+
+def current_notes_in(text: str, name: str, today: date) -> list[tuple[Note, date | None]]:
+    """Return the notes that hold now in the text of the file with that name, each with the day it was learnt."""
+    if not holds_current_notes(name):
+        return []
+    day = file_day(name)
+    if day and day > today:  # A plan is named for its day, and was learnt before it.
+        day = None
+    notes = (note for note in read_notes(text) if not (note.is_outdated or _is_bookkeeping(note, text)))
+    return [(note, note.day(day)) for note in notes]
 
 
 def _is_bookkeeping(note: Note, file_text: str) -> bool:

@@ -73,14 +73,14 @@ class Keeper:
 
         return apply(self._files, self._clock.today(), work)
 
-    def set_aside(self, ref: str) -> Note:
-        """Make a note outdated, with nothing in its place, and return it. Refuses a pinned note."""
+    def set_aside(self, ref: str, replaced_by: str = "") -> Note:
+        """Make a note outdated, and return it. `replaced_by` is any successor's identity. Refuses a pinned note."""
 
         def work(change: Change) -> Note:
             old = _find_current(change, ref)
             if old.note.is_pinned:
                 raise Refusal(Problem("note_is_pinned"), kind="forbidden")
-            copy_to_outdated(change, old)
+            copy_to_outdated(change, old, replaced_by=replaced_by)
             old.file.remove(old.note)
             return old.note
 

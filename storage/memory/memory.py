@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.conflicts import copies_in
 from inner_life.storage.files.workspace import OwnedFiles
+from inner_life.storage.lazy import made_once
 from inner_life.storage.memory.current import CurrentNotes, FiledNote, bad_mark
 from inner_life.storage.memory.daily import DailyNotes, problems_of_copies
 from inner_life.storage.memory.files import GISTS_FOLDER, MemoryFiles, is_markdown, is_outdated
@@ -21,6 +22,7 @@ from inner_life.storage.problems import Problem
 from inner_life.storage.text import digest
 
 if TYPE_CHECKING:
+    from inner_life.storage.memory.catalog import NoteCatalog
     from inner_life.storage.memory.keeper import Keeper
 
 
@@ -45,6 +47,13 @@ class Memory:
         from inner_life.storage.memory.keeper import Keeper  # The hook only reads.
 
         return Keeper(self.files, self._clock)
+
+    @made_once
+    def catalog(self) -> "NoteCatalog":
+        """Every note, for a server that lists them again and again."""
+        from inner_life.storage.memory.catalog import NoteCatalog
+
+        return NoteCatalog(self.files, self._clock)
 
     def folder(self) -> Path:
         return self.files.folder()

@@ -82,6 +82,12 @@ class Note(NamedTuple):
         """Whether it stands under the heading that we give replaced notes, wherever that file has been copied to."""
         return any(context.is_heading and re.fullmatch(_REPLACED_HEADING, context.text) for context in self.above)
 
+    @property
+    def outdated_on(self) -> date | None:
+        """The day on which it was replaced or set aside."""
+        headings = (context.text for context in self.above if re.fullmatch(_REPLACED_HEADING, context.text))
+        return next((date_in_name(heading.removeprefix("replaced ")) for heading in headings), None)
+
     def subjects(self) -> list[Context]:
         """Return what it stands under, except for dates and headings such as "Notes"."""
         return [

@@ -9,6 +9,7 @@ import pytest
 
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
+from inner_life.server.operations import knowledge
 from inner_life.server.operations import notes as operations
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.workspace import Workspace
@@ -163,9 +164,9 @@ def test_the_operations_take_a_note_from_a_message_and_undo_its_correction(home)
     first = operations.remember(caller, request).kept
     assert first.note.marks.due == date(2026, 10, 3)
     operations.correct(caller, str(first.ref), operations.NoteRequest("Passed", due="none"))
-    (passed,) = operations.list_notes(caller, "noor")
-    (old,) = operations.list_replaced_by(caller, passed)
+    (passed,) = knowledge.list_notes(caller, "noor")
+    (old,) = knowledge.list_replaced_by(caller, passed)
     operations.bring_back(caller, old.ref)
-    assert [filed.note for filed in operations.list_notes(caller)] == [first.note]
+    assert [filed.note for filed in knowledge.list_notes(caller)] == [first.note]
     operations.set_aside(caller, str(first.ref))
-    assert operations.list_notes(caller) == []
+    assert knowledge.list_notes(caller) == []

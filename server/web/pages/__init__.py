@@ -1,0 +1,1 @@
+"""The owner's pages. They are rendered here, and run no script."""
