@@ -40,6 +40,8 @@ _CHINESE_TIME = r"(?P<hour>\D{0,3}\d\d?)[点點时時](?:(?P<half_past>半)|(?P<
 
 def split_date(text: str) -> tuple[date, str] | None:
     """Return the date that `text` starts with, and the rest of the text."""
+    if not re.search(r"\d{4}", text):  # Every form has a year.
+        return None
     for form in _DATE_FORMS:
         if match := re.match(form, text):
             try:

@@ -9,6 +9,7 @@ from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import capped, sheets
 from inner_life.server.language import tr, with_aside
 from inner_life.server.language.dates import age, iso
+from inner_life.storage.chats.source import unit_of
 from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.memory.notes import read_notes
 from inner_life.storage.persona.sections import DAILY, MEMORY
@@ -67,6 +68,7 @@ def _associations(request: BriefingRequest, remark: Remark) -> list[Association]
         is_new=lambda hit: _key(hit) not in given(),
         is_part_of_a_story=lambda hit: hit.ref.source != "life",  # An event is over, and no later note overtakes it.
         own_names=" ".join(character.names_in("USER.md") + character.names_in("IDENTITY.md")),
+        present_unit=unit_of(current.file.path) if current else None,
     )
     character.diary.vet_caches()
     character.diary.make_room_for_caches()

@@ -4,14 +4,13 @@ import gc
 import io
 import os
 import sys
-import traceback
+from typing import NoReturn
 
-from inner_life.server.cli.log_file import start_log
 from inner_life.server.cli.parser import parse
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
 from inner_life.server.language.problems import explain
-from inner_life.storage.log import log_failure
+from inner_life.storage.log import log_failure, start_log
 from inner_life.storage.problems import Refusal
 from inner_life.storage.state.folder import state_folder
 
@@ -34,7 +33,17 @@ def main() -> int:
             log_failure("The hook failed", error)
         _report(error, words)
         status = 1
-    return 0 if is_hook else status
+    if is_hook:
+        _exit_at_once()
+    return status
+
+
+def _exit_at_once() -> NoReturn:
+    """Exit with 0, without taking the interpreter apart, which the host would wait for. All is saved by now."""
+    try:
+        sys.stderr.flush()
+    finally:
+        os._exit(0)
 
 
 def _run(words: list[str]) -> int:
@@ -52,7 +61,7 @@ def _run(words: list[str]) -> int:
 def _report(error: Exception, words: list[str]) -> None:
     """Print a failure as one line. It names a path only if the user gave that path."""
     if "--debug" in words and not isinstance(error, Refusal):
-        traceback.print_exc()
+        sys.excepthook(type(error), error, error.__traceback__)
     message = explain(error)
     if isinstance(error, OSError) and error.filename and (error.filename in words or words[0] == "init"):
         message = tr("{place}: {cause}.", place=error.filename, cause=cause_of(error))

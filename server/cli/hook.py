@@ -1,13 +1,13 @@
 """`inner-life hook`. A host starts it on every turn, so it loads neither pydantic nor mcp to answer one."""
 
+import gc
 import json
 import os
 import sys
 from argparse import ArgumentParser, Namespace
 
 from inner_life.server.hooks.answering import answer
-from inner_life.server.hooks.dialect import Dialect
-from inner_life.server.hooks.dialects import DIALECTS
+from inner_life.server.hooks.dialects import DIALECTS, dialect_of
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
 
@@ -22,9 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     if sys.stdin.isatty():
         raise Refusal(tr("A host runs this, with a JSON payload. To see the briefing, run `inner-life context`."))
+    gc.disable()  # The process ends in a moment.
     data = sys.stdin.buffer.read()
     if os.environ.get("INNER_LIFE_JOB"):  # The host is running one of our jobs, which brings its own prompt.
         return
-    dialect = DIALECTS.get(arguments.host, Dialect)(os.environ)
+    dialect = dialect_of(arguments.host)(os.environ)
     if output := answer(data, dialect, vars(arguments)):
         print(json.dumps(output))  # ASCII, so that no shell's code page can garble it.

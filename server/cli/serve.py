@@ -19,7 +19,7 @@ from inner_life.server.web.pages.app import Pages
 from inner_life.server.web.pages.gate import Gate
 from inner_life.server.web.serving import serve
 from inner_life.storage.http_token import read_or_make_token, token_file
-from inner_life.storage.log import log, log_failure
+from inner_life.storage.log import log_failure, logger
 from inner_life.storage.problems import Refusal
 
 
@@ -110,7 +110,7 @@ def _way_to_the_pages(url: str, key_file: Path, key: str) -> str:
 
 def _log_to_stderr(settings: Settings) -> None:
     logging.basicConfig(format="%(name)s: %(message)s", level=logging.WARNING)
-    log.setLevel(logging.DEBUG if settings.debug else logging.WARNING)
+    logger().setLevel(logging.DEBUG if settings.debug else logging.WARNING)
 
 
 def _diary_notices(settings: Settings) -> list[str]:

@@ -16,12 +16,13 @@ from inner_life.server.roles import Role, may, narrowest, right_to_see
 from inner_life.server.settings import Settings, load_settings
 from inner_life.server.settings.keys import TOOLSETS
 from inner_life.server.settings.repositories import as_started_in
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.log import log_failure
 from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.problems import Refusal
 
 # Gemini may put the server's name before the address.
-_OUR_RESOURCE = re.compile(r"\b(persona|life)://.*", re.IGNORECASE)
+_OUR_RESOURCE = lazy_pattern(r"\b(persona|life)://.*", re.IGNORECASE)
 
 
 def guard(event: HookEvent, dialect: Dialect, flags: Mapping[str, Any]) -> Payload | None:

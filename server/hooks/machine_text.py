@@ -34,8 +34,10 @@ def _without_time(text: str) -> str:
 
 def _without_elements(text: str, tag: str) -> str:
     """Take out each `<tag>…</tag>`. A tag that is never closed stays, since the user may be asking about it."""
-    opening = re.compile(f"<{tag}[ >]")
     closing = f"</{tag}>"
+    if closing not in text:
+        return text
+    opening = re.compile(f"<{tag}[ >]")
     kept = []
     position = 0
     while start := opening.search(text, position):

@@ -34,7 +34,7 @@ from inner_life.server.roles import may, narrowest
 from inner_life.server.settings import Settings
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.durable import raise_if_cancelled
-from inner_life.storage.log import log, log_failure
+from inner_life.storage.log import log_failure, logger
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import encodable, one_line
 
@@ -64,7 +64,7 @@ class InnerLife(MCPServer[Any]):
             subscriptions=False,
             middleware=[_refuse_cursors],
         )
-        log.debug("ready: diary in %s, %d tools", settings.dir, len(self._listed))
+        logger().debug("ready: diary in %s, %d tools", settings.dir, len(self._listed))
 
     async def list_tools(self) -> list[types.Tool]:
         self._listed = self._offered(self._current.get())
@@ -200,7 +200,7 @@ def _answer(tool: Tool, caller: Caller, arguments: dict[str, Any]) -> types.Call
 
 
 def _log(what: str, error: Exception) -> None:
-    log.debug(what, exc_info=True)
+    logger().debug(what, exc_info=True)
     if not isinstance(error, Refusal):
         log_failure(what, error)
 

@@ -8,7 +8,6 @@ from inner_life.server.keeping import keeping_record, keeps_conversations
 from inner_life.server.language import tr
 from inner_life.server.operations.operation import operation
 from inner_life.storage.chats.credentials import without_credentials
-from inner_life.storage.chats.forgetting import drop_request
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import tidy
@@ -42,6 +41,8 @@ def keep_first_word(caller: Caller, conversation: str, text: str) -> None:
 
 def drop_forget_request(caller: Caller, forgotten: str) -> None:
     """After the character has forgotten a text, keep neither the message that asked for that nor the reply."""
+    from inner_life.storage.chats.forgetting import drop_request  # The hook never forgets.
+
     character = caller.character
     if caller.may("be kept"):
         drop_request(character.conversations, character.persona.boundary, character.clock, forgotten, speaker=tr("Me"))

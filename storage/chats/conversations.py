@@ -37,13 +37,18 @@ _FILES_THAT_MAY_OVERLAP = 8
 
 
 class ConversationFile(NamedTuple):
-    path: Path
+    folder: Path
+    name: str
     day: str
     """The ISO date on which it was begun."""
     chat: str
     """A digest of the host's id for the chat."""
     continues: bool
     """Whether it goes on from the chat's previous file."""
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
 
 
 class Conversation(NamedTuple):
@@ -191,9 +196,10 @@ class Conversations:
         if not self._persona.boundary.allows(folder):
             return
         for month in sorted(names_in(folder), reverse=True):
-            for name in sorted(names_in(folder / month), key=lambda name: name.removesuffix(".md"), reverse=True):
+            month_folder = folder / month
+            for name in sorted(names_in(month_folder), key=lambda name: name.removesuffix(".md"), reverse=True):
                 if found := _FILE_NAME.fullmatch(name):
-                    yield ConversationFile(folder / month / name, found[1], found[2].lower(), bool(found[3]))
+                    yield ConversationFile(month_folder, name, found[1], found[2].lower(), bool(found[3]))
 
 
 def make_private_folder(folder: Path) -> None:

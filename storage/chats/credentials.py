@@ -25,6 +25,7 @@ _RANDOM_RUN = r"(?<![\w+/=.?&#%~-])[A-Za-z0-9+/_-]{32,}+={0,2}"
 
 _PASSWORD = r"(?:pass(?:word|wd|phrase|code)|pwd|(?<=_)pass|密码|密碼|口令)"
 _KEY = r"(?:(?:api|access|secret|private|auth|account)[ _-]?key|(?<=_)key|secret|token|密钥|密鑰|秘钥|令牌)"
+_SIGNS_OF_A_LABEL = ("pass", "pwd", "key", "secret", "token", "bearer", "authorization", "://", "密", "钥", "令")
 _QUOTED = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}')"""
 _PRINTABLE = r"[!-~]"
 # In each of these, the first group is a label that stays, and the rest is the credential.
@@ -40,13 +41,16 @@ _LABELLED = (
 
 
 def without_credentials(text: str) -> str:
-    text = re.sub(_PRIVATE_KEY, BLANK, text)
-    text = re.sub(f"{_ON_ITS_OWN}(?:{'|'.join(_KNOWN_SHAPES)})", BLANK, text, flags=re.ASCII)
-    text = re.sub(_RANDOM_RUN, _blank_if_random, text, flags=re.ASCII)
-    if not re.search("pass|pwd|key|secret|token|bearer|authorization|://|密|口令|秘钥|令牌", text.lower()):
-        return text  # Most messages have no label, and compiling these patterns would slow every turn.
-    for pattern in _LABELLED:
-        text = re.sub(pattern, rf"\g<1>{BLANK}", text, flags=re.IGNORECASE)
+    # Each check spares most messages the compiling of the patterns after it, which would slow every turn.
+    if "PRIVATE KEY" in text:
+        text = re.sub(_PRIVATE_KEY, BLANK, text)
+    if re.search("[!-~]{16}", text):
+        text = re.sub(f"{_ON_ITS_OWN}(?:{'|'.join(_KNOWN_SHAPES)})", BLANK, text, flags=re.ASCII)
+        text = re.sub(_RANDOM_RUN, _blank_if_random, text, flags=re.ASCII)
+    lowered = text.lower()
+    if any(sign in lowered for sign in _SIGNS_OF_A_LABEL):
+        for pattern in _LABELLED:
+            text = re.sub(pattern, rf"\g<1>{BLANK}", text, flags=re.IGNORECASE)
     return text
 
 

@@ -16,7 +16,7 @@ from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.files.tree import Files, FileTree, stamped
 from inner_life.storage.files.workspace import names_in
 from inner_life.storage.memory.files import holds_messages, is_copy, name_within
-from inner_life.storage.search.documents import CHARACTER, Document, Loaded, Ref
+from inner_life.storage.search.documents import CHARACTER, Document, Loaded, Ref, Unit
 from inner_life.storage.search.markup import visible_text
 from inner_life.storage.text import digest
 
@@ -48,6 +48,10 @@ class _Bookmark(NamedTuple):
 def message_ref(path: Path, message: Message) -> Ref:
     """Return a message's ref. It outlasts a moved workspace, and a word that is blanked in the message."""
     return Ref(NAME, _key_of(str(path)), message_id(message))
+
+
+def unit_of(path: Path) -> Unit:
+    return Unit(NAME, _key_of(str(path)))
 
 
 def message_id(message: Message) -> str:
@@ -88,11 +92,11 @@ class ChatSource:
 
     def recent_units(self) -> dict[str, Files]:
         today = self._clock.today()
-        return self._kept_units([str(today - timedelta(days=back)) for back in range(_DAYS_IN_USE + 1)])
+        return self._kept_units(*(str(today - timedelta(days=back)) for back in range(_DAYS_IN_USE + 1)))
 
     def files_of(self, key: str) -> Files:
         day = key.partition("~")[0]
-        files = self._kept_units([day]).get(key) or self._scan(self._imported.folder()).get(key)
+        files = self._kept_units(day).get(key) or self._scan(self._imported.folder()).get(key)
         return files or self._scan(self._kept.folder()).get(key, ())
 
     def find(self, ref: Ref) -> tuple[Path, Message] | None:
@@ -160,14 +164,14 @@ class ChatSource:
 
         return FileTree(folder, key_of, self._boundary.allows)
 
-    def _kept_units(self, days: list[str]) -> dict[str, Files]:
+    def _kept_units(self, *days: str) -> dict[str, Files]:
         """Return the kept conversations that began on these days, which are in ISO form."""
         units = {}
         for month in {day[: len("2026-10")] for day in days}:
             folder = self._kept.folder() / month
             for name in self._names_in(folder):
-                path = str(folder / name)
-                if name.startswith(tuple(days)) and (key := _key_if_wanted(path)):
+                path = os.path.join(folder, name)
+                if name.startswith(days) and (key := _key_if_wanted(path)):
                     units[key] = stamped([path])
         return units
 

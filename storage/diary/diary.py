@@ -6,18 +6,18 @@ from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
 from inner_life.storage.clock import Clock
-from inner_life.storage.diary.days import DatedEntry, Days, Page
 from inner_life.storage.diary.layout import SALT_NAME, Layout
-from inner_life.storage.diary.writer import DiaryWriter, Receipt
 from inner_life.storage.files.workspace import OwnedFiles, Workspace, is_within, names_in
 from inner_life.storage.lazy import made_once
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Problem, Refusal, cause_of
-from inner_life.storage.search.documents import Progress
 
 if TYPE_CHECKING:
     from inner_life.storage.diary.catalog import Calendar, Catalog
+    from inner_life.storage.diary.days import DatedEntry, Days, Page
     from inner_life.storage.diary.format import Entry
+    from inner_life.storage.diary.writer import DiaryWriter, Receipt
+    from inner_life.storage.search.documents import Progress
     from inner_life.storage.search.index import SearchIndex
 
 
@@ -43,14 +43,14 @@ class Diary:
         self._layout = layout
         self._clock = clock
         self._is_trusted = is_trusted
-        self._days = Days(layout, clock)
-        self._writer = DiaryWriter(layout, self._days, clock, max_bytes=max_bytes, index_limit=index_limit)
+        self._max_bytes = max_bytes
+        self._index_limit = index_limit
 
-    def write(self, text: str, *, kind: str, mood: str, tags: list[str], day: date | None = None) -> Receipt:
+    def write(self, text: str, *, kind: str, mood: str, tags: list[str], day: date | None = None) -> "Receipt":
         """Add an entry to today, or to the end of an earlier `day`. A text over `max_bytes` becomes several."""
         return self._writer.write(text, kind, mood, tags, day)
 
-    def amend(self, day: date, text: str, reason: str, *, mark: str) -> Receipt:
+    def amend(self, day: date, text: str, reason: str, *, mark: str) -> "Receipt":
         """Add a correction to `day`. `mark` opens it, in the character's language."""
         return self._writer.amend(day, text, reason, mark)
 
@@ -83,14 +83,14 @@ class Diary:
         except OSError:
             return False
 
-    def page(self, day: date) -> Page | None:
+    def page(self, day: date) -> "Page | None":
         """Return the day's page, or None if it has none. Refuse if it may be in a folder that can't be listed."""
         page = self._days.page(day)
         if page is None and (problems := self.unlisted()):
             raise Refusal(problems[0], kind="broken")
         return page
 
-    def pages(self, first: date | None = None, last: date | None = None) -> Iterator[Page]:
+    def pages(self, first: date | None = None, last: date | None = None) -> "Iterator[Page]":
         """Yield the pages in the range, oldest first."""
         for day, paths in self._days.between(first, last).items():
             yield self._days.read(day, paths)
@@ -103,7 +103,7 @@ class Diary:
         """Return how many days in the range have been written."""
         return len(self._days.between(first, last))
 
-    def last_entries(self, most: int, *, until: date | None = None) -> list[DatedEntry]:
+    def last_entries(self, most: int, *, until: date | None = None) -> "list[DatedEntry]":
         """Return the latest entries up to the day `until`, oldest first."""
         return self._days.last_entries(most, until)
 
@@ -115,11 +115,11 @@ class Diary:
             return Location(min(paths, key=len), exists=True)
         return Location(usual, exists=bool(paths))
 
-    def recent(self, since: date, kind: str | None, limit: int, progress: Progress) -> "list[tuple[date, Entry]]":
+    def recent(self, since: date, kind: str | None, limit: int, progress: "Progress") -> "list[tuple[date, Entry]]":
         """Return the latest entries from `since` on, newest first."""
         return self._catalog.recent(since, kind, limit, progress)
 
-    def stats(self, progress: Progress) -> "tuple[dict[str, int], Calendar]":
+    def stats(self, progress: "Progress") -> "tuple[dict[str, int], Calendar]":
         """Return the number of entries of each kind, and facts about the days."""
         return self._catalog.stats(self._clock.today(), progress)
 
@@ -188,8 +188,24 @@ class Diary:
         if any(os.path.islink(path) for path in (self.cache_folder, *self.cache_folder.glob("*"))):
             raise Refusal(Problem("diary_link_leaves"), kind="broken")
 
+    # The hook neither reads nor writes entries, so these three are loaded on first use.
+
+    @made_once
+    def _days(self) -> "Days":
+        from inner_life.storage.diary.days import Days
+
+        return Days(self._layout, self._clock)
+
+    @made_once
+    def _writer(self) -> "DiaryWriter":
+        from inner_life.storage.diary.writer import DiaryWriter
+
+        return DiaryWriter(
+            self._layout, self._days, self._clock, max_bytes=self._max_bytes, index_limit=self._index_limit
+        )
+
     @made_once
     def _catalog(self) -> "Catalog":
-        from inner_life.storage.diary.catalog import Catalog  # It loads the search engine, which a hook seldom needs.
+        from inner_life.storage.diary.catalog import Catalog
 
         return Catalog(self._layout, self._days, self._clock)

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from inner_life.storage.clock import date_in_name
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.text import byte_size, first_bytes, one_line, tidy
 
 KINDS = ("diary", "mood", "wish", "thought", "joy", "sad", "note", "amend")
@@ -17,16 +18,16 @@ _HEAD_CHARACTERS = 60
 # `8:40`, `08：40:15` or `9:05 pm`.
 _TIME = r"(?:[01]?[0-9]|2[0-3])[:：][0-5][0-9](?::[0-5][0-9])?(?![0-9])(?:[ \t]?[AaPp][Mm]\b)?"
 # `## 08:40 · diary · sleepy · #fog`, or the plugin's older `**08:40**（sleepy）`.
-_HEADER = re.compile(
+_HEADER = lazy_pattern(
     rf"^(?:##[ \t]+(?P<time>{_TIME})|\*\*[ \t]*(?P<older_time>{_TIME})[ \t]*\*\*)(?P<rest>.*)", re.MULTILINE
 )
-_OLDER_MOOD = re.compile(r"[ \t]*+(?:（([^（）]*)）|\(([^()]*)\)|[（(]([^）)]*)[）)])")
+_OLDER_MOOD = lazy_pattern(r"[ \t]*+(?:（([^（）]*)）|\(([^()]*)\)|[（(]([^）)]*)[）)])")
 
 # A body line that we or the plugin could take for a header is stored behind one more backslash than it had.
 _LINE_START = r"(?:^|(?<=[\u2028\u2029]))"  # The plugin's JavaScript also starts a line after these two.
 _HEADER_LIKE = r"(?=\\*+(?:##[ \t]|\*\*\s*+\d{1,2}[:：]\d\d(?::\d\d)?\s*+(?:[AaPp][Mm]\s*+)?\*\*))"
-_NEEDS_ESCAPE = re.compile(_LINE_START + _HEADER_LIKE, re.MULTILINE)
-_ESCAPE = re.compile(_LINE_START + r"\\" + _HEADER_LIKE, re.MULTILINE)
+_NEEDS_ESCAPE = lazy_pattern(_LINE_START + _HEADER_LIKE, re.MULTILINE)
+_ESCAPE = lazy_pattern(_LINE_START + r"\\" + _HEADER_LIKE, re.MULTILINE)
 
 
 class Entry(NamedTuple):

@@ -1,7 +1,6 @@
 """What Linux knows of a file and `os.stat` doesn't tell. On any other system each answer is False."""
 
 import os
-import signal
 import sys
 from pathlib import Path
 
@@ -38,6 +37,7 @@ def is_open_for_writing(descriptor: int) -> bool:
     if sys.platform != "linux":
         return False
     import fcntl
+    import signal
 
     try:
         # A writer that comes during the lease sends us a signal. The usual one is fatal, and this one is ignored.

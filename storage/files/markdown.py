@@ -17,10 +17,13 @@ class MarkdownReader:
     def names(self, folder: Path, problems: list[Problem]) -> list[str]:
         """Return the folder's names, sorted."""
         try:
-            return self._names.get(folder) or []
+            return self.names_or_refuse(folder)
         except Refusal as refusal:
             problems.append(refusal.problem)
             return []
+
+    def names_or_refuse(self, folder: Path) -> list[str]:
+        return self._names.get(folder) or []
 
     def text(self, path: Path, problems: list[Problem]) -> str:
         """Return the file's text, trimmed, or "" if there is no such file."""

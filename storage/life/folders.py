@@ -103,6 +103,8 @@ class LifeFolders:
         """Report sync services' copies: of `WORLD.md`, of any day that has begun, and of these folders' files."""
         today = self.clock.today()
         for name in self._listing_now().others:
+            if name == "WORLD.md":
+                continue
             original = original_folder(name) or ""
             day = date_in_name(original)
             if is_copy_of(name, "WORLD.md"):

@@ -1,7 +1,6 @@
 """How an imported character's story opens: its card's scenario and greeting, and the day on which they were so."""
 
 import json
-import re
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.files.durable import replace_file
 from inner_life.storage.files.workspace import MAX_TEXT_FILE, any_case, names_in
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.log import log_failure
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Problem, Refusal
@@ -22,7 +22,7 @@ NO_SCENARIO = {
 }
 _FIRST_DAY = "first-conversation.txt"
 _MOST_NARRATED_BACK = timedelta(days=7)
-_ANY_WORLD_TITLE = re.compile("|".join(title.format(name=".+") for title in WORLD_TITLE.values()))
+_ANY_WORLD_TITLE = lazy_pattern("|".join(title.format(name=".+") for title in WORLD_TITLE.values()))
 
 
 class Opening(NamedTuple):

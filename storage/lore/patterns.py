@@ -3,13 +3,15 @@
 import re
 from typing import Any
 
-_SLASHED = re.compile(r"/((?:[^/\\]|\\.)++)/([dgimsuy]*)", re.DOTALL)
+from inner_life.storage.lazy import lazy_pattern
+
+_SLASHED = lazy_pattern(r"/((?:[^/\\]|\\.)++)/([dgimsuy]*)", re.DOTALL)
 # A full stop alone counts only within a word, so that "U.S." doesn't find "uses".
-_PATTERN_SIGN = re.compile(r"[|\\?*+(\[{^$]|[a-z]\.[a-z]")
-_BRACKETED_LABEL = re.compile(r"\[[^\[\]]*\]")
+_PATTERN_SIGN = lazy_pattern(r"[|\\?*+(\[{^$]|[a-z]\.[a-z]")
+_BRACKETED_LABEL = lazy_pattern(r"\[[^\[\]]*\]")
 _LONGEST_PATTERN = 2000
 _LARGEST_WRITTEN_OUT = 20_000
-_TOKEN = re.compile(
+_TOKEN = lazy_pattern(
     r"""
       (?P<escape> \\[upP]\{[\w=]+\} | \\k<\w+> | \\. )
     | (?P<set> \[ (?:[^\]\\]|\\.)*+ \] )

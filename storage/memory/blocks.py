@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.memory.wrapping import continues
 
 # A block stands under each earlier one of a smaller depth. Headings are below 0, and items grow with their indent.
@@ -15,19 +16,19 @@ _BOLD_HEADING = -1
 UNINDENTED = 1
 
 _LONGEST_PARAGRAPH = 1200
-_LINE = re.compile(r"\ufeff?(?P<text>[^\r\n]*+)(?:\r\n|[\r\n]|\Z)")
-_HEADING = re.compile(r"[ \t]*+(?P<hashes>#{1,6})(?:\s+|$)")
-_RULE = re.compile(r"[ \t]*+([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$")
-_ITEM = re.compile(r"[ \t]*+(?:(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|\d{1,3}、)")
-_FENCE = re.compile(r"[ \t]*+(?P<opener>```|~~~|<!--)")
+_LINE = lazy_pattern(r"\ufeff?(?P<text>[^\r\n]*+)(?:\r\n|[\r\n]|\Z)")
+_HEADING = lazy_pattern(r"[ \t]*+(?P<hashes>#{1,6})(?:\s+|$)")
+_RULE = lazy_pattern(r"[ \t]*+([-*_])(?:[ \t]*+\1){2,}+[ \t]*+$")
+_ITEM = lazy_pattern(r"[ \t]*+(?:(?:[-*+•]|\d{1,9}[.)])(?:\s+|$)|\d{1,3}、)")
+_FENCE = lazy_pattern(r"[ \t]*+(?P<opener>```|~~~|<!--)")
 # Strict Markdown has none of the next three, but people mean them.
-_ITEM_WITHOUT_A_SPACE = re.compile(r"[-•·●](?=[^\W\d_])|\d{1,3}[.)）．](?=[^\W\d_])|（\d{1,3}）")
-_BOLD_TITLE = re.compile(r"\*\*[^*.。!！]{1,40}\*\*[:：]?\s*$")
-_SEPARATOR = re.compile(r"\s*+(?:[§¶※◆◇⁂✅✔✓☑·=~—–─━-]\ufe0f?\s*+)++$|\|[-|: \t]*+$")
-_LIST_FOLLOWS = re.compile(r"\s*+(?:[-+•]|\*\s|\d{1,3}[.、])")
+_ITEM_WITHOUT_A_SPACE = lazy_pattern(r"[-•·●](?=[^\W\d_])|\d{1,3}[.)）．](?=[^\W\d_])|（\d{1,3}）")
+_BOLD_TITLE = lazy_pattern(r"\*\*[^*.。!！]{1,40}\*\*[:：]?\s*$")
+_SEPARATOR = lazy_pattern(r"\s*+(?:[§¶※◆◇⁂✅✔✓☑·=~—–─━-]\ufe0f?\s*+)++$|\|[-|: \t]*+$")
+_LIST_FOLLOWS = lazy_pattern(r"\s*+(?:[-+•]|\*\s|\d{1,3}[.、])")
 _LOOKS_LIKE_MARKUP = r"(?=\\*+(?:[-*+•=_#]+(?:\s|$)|\d+[.)](?:\s|$)|\d+、|```|~~~|<!--))"
-_ROW_OF_ONE_CELL = re.compile(r"\|(?P<cell>(?:\\\||[^|\n])++)\|")
-_FRONT_MATTER = re.compile(
+_ROW_OF_ONE_CELL = lazy_pattern(r"\|(?P<cell>(?:\\\||[^|\n])++)\|")
+_FRONT_MATTER = lazy_pattern(
     r"""\ufeff?\s*+ (?P<fence>---|\+\+\+) [ \t]*+\r?\n
     (?: [ \t]*+ (?:\#[^\n]*+)? \r?\n )*+                          # Comments may come first.
     (?: (?=["']?\w[^:=\n]{0,60}(?::\s|=))                         # Then it starts with a key,

@@ -56,7 +56,7 @@ class DailyNotes:
         return found
 
     def _list(self, folder: Path) -> _Listing:
-        names = self._files.boundary.list_names(folder) if folder.is_dir() else []
+        names = self._files.persona.reader.names_or_refuse(folder) if folder.is_dir() else []
         notes = []
         originals = {}
         for name in names:
@@ -68,7 +68,8 @@ class DailyNotes:
             if original := original_name(name):
                 originals[name] = original
         of_interest = {name.lower() for name in (*originals, *originals.values())}
-        return _Listing(sorted(notes, reverse=True), [name for name in names if name.lower() in of_interest])
+        possible_copies = [name for name in names if name.lower() in of_interest] if originals else []
+        return _Listing(sorted(notes, reverse=True), possible_copies)
 
 
 def problems_of_copies(files: MemoryFiles, folder: Path, copies: dict[str, str]) -> list[Problem]:

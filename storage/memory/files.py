@@ -52,7 +52,8 @@ OUR_FOLDERS = (
     CONVERSATIONS_FOLDER,
 )
 
-USUAL_DAILY_NAME = re.compile(r"20[0-9]{2}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])\.md")
+_DAY_OF_EVERY_YEAR = r"(?:0[1-9]|1[0-2])-(?:0[1-9]|1[0-9]|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31"
+USUAL_DAILY_NAME = re.compile(rf"20[0-9]{{2}}-(?:{_DAY_OF_EVERY_YEAR})\.md")
 """Surely a daily note. There are thousands, and the hook has time to look closely only at the other names."""
 _DATE_WITHIN = r"(?<!\d)(\d{4})(?:([-_./])(\d\d?)\2(\d\d?)|(\d\d)(\d\d)|年(\d\d?)月(\d\d?))(?!\d)"
 _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import Any, NamedTuple, cast
 
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.memory.typed_marks import Piece, read_pieces
 from inner_life.storage.memory.yearly import Yearly
 from inner_life.storage.text import one_line, tidy
@@ -16,7 +17,7 @@ _MOST_BRACKETS = 200
 """Only the last so many of a note are read. A text with more is pasted code or data."""
 
 # Code, comments and links match first, so that the brackets inside them don't.
-_BRACKET = re.compile(
+_BRACKET = lazy_pattern(
     rf"""
     ```.*?``` | `[^`\n]{{1,200}}+` | <!--(?:(?!<!--).)*?--> | \[[^\[\]\n]{{0,200}}+\]\(\S++
     | [(（\[【] (?P<inside>[^()（）\[\]【】]{{1,{_LONGEST_BRACKET}}}+) (?P<closer>[)）\]】])?

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.tree import Files, stamped
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.memory import files as names
 from inner_life.storage.memory.files import MemoryFiles
 from inner_life.storage.memory.marks import Marks
@@ -26,12 +27,12 @@ _YEARS_AHEAD = 10
 # own, or into the daily note under one of these headings.
 _DREAMING_HEADINGS = ("Light Sleep", "REM Sleep", "Deep Sleep")
 _DREAMING_MARK = "<!-- openclaw:dreaming:"
-_BOOKKEEPING = re.compile(
+_BOOKKEEPING = lazy_pattern(
     r"(?:confidence|evidence|recalls|status|score|note|theme):|(?:ranked|promoted|repaired) .*(?:candidate|artifact)"
     r"|no (?:notable updates|strong )|<!--",
     re.IGNORECASE,
 )
-_AROUND_A_QUOTATION = re.compile(r"^Candidate: |\s*\[confidence=[^\]]*\]|\s*<!-- openclaw:[^>]*>")
+_AROUND_A_QUOTATION = lazy_pattern(r"^Candidate: |\s*\[confidence=[^\]]*\]|\s*<!-- openclaw:[^>]*>")
 
 
 class _File(NamedTuple):

@@ -2,9 +2,11 @@
 
 import re
 
-_FRONT_MATTER = re.compile(r"\A\s*+---[ \t]*+\n(?:.*?\n)??---[ \t]*+(?:\n|\Z)", re.DOTALL)
+from inner_life.storage.lazy import lazy_pattern
+
+_FRONT_MATTER = lazy_pattern(r"\A\s*+---[ \t]*+\n(?:.*?\n)??---[ \t]*+(?:\n|\Z)", re.DOTALL)
 _BULLET = r"(?:[-*+]|\d++[.)])"
-_IDLE_LINE = re.compile(
+_IDLE_LINE = lazy_pattern(
     rf"""
     | \#++(?:\s.*)?                                   # a heading
     | ([-*_])(?:\s*+\1){{2,}}+                        # a rule

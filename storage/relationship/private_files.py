@@ -7,7 +7,7 @@ from pathlib import Path
 
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, append_text, locked, make_folder
 from inner_life.storage.files.rewriting import remove_if_unchanged, replace_if_unchanged, retry_if_changed
-from inner_life.storage.files.workspace import MIB, any_case, names_in
+from inner_life.storage.files.workspace import MIB, any_case, names_in, pick_name
 from inner_life.storage.memory.files import is_markdown, is_ours_within
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.persona.sections import DAILY
@@ -27,7 +27,9 @@ class PrivateFiles:
     def path(self, name: str) -> Path:
         path = any_case(self._persona.folder(), DAILY.name)
         for step in name.split("/"):
-            path = any_case(path, step)
+            if not os.path.lexists(path / step):  # `memory/` may hold thousands of names, and the reader lists it once.
+                step = pick_name(self._persona.reader.names(path, []), step) or step
+            path = path / step
         return path
 
     def markdown_in(self, folder: str) -> list[str]:

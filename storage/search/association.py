@@ -22,7 +22,7 @@ from typing import NamedTuple
 from inner_life.storage.search import spelling
 from inner_life.storage.search.candidates import QUICK, Candidate, Finder, Pool
 from inner_life.storage.search.concepts import Concept
-from inner_life.storage.search.documents import CHARACTER, Hit, Scope
+from inner_life.storage.search.documents import CHARACTER, Hit, Scope, Unit
 from inner_life.storage.search.follow_ups import find_follow_ups
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.ranking import Weights, oldest_first, once_each, rank, weigh
@@ -65,6 +65,8 @@ class Wanted(NamedTuple):
     """False for one that neither has follow-ups nor is one."""
     own_names: str = ""
     """The user's and the character's. Sharing one of these doesn't make a memory a follow-up."""
+    present_unit: Unit | None = None
+    """The file of the conversation that is going on. Nothing in it may come, so no time is spent on indexing it."""
 
 
 class Association(NamedTuple):
@@ -94,29 +96,36 @@ def associate(index: SearchIndex, remark: Remark, scope: Scope, wanted: Wanted) 
             hit = _bare_hit(candidate)
             return wanted.is_part_of_a_story(hit) and wanted.may_come(hit) and is_up_to_date(candidate)
 
-        unknown_words = spelling.unknown(database, remark.specific)
+        unknown_words = spelling.unknown(database, remark.query, remark.specific)
         corrected = remark.with_corrections(spelling.corrections(database, remark.query, unknown_words))
-        matches = _Matcher(database, corrected, scope, wanted).matches()
 
-        own_lines = [match for match in matches if match.candidate.document.side == CHARACTER]
-        others = [match for match in matches if match.candidate.document.side != CHARACTER]
-        considered = others[:_MOST_CONSIDERED] + own_lines[:1]
-        new = [match for match in considered if wanted.is_new(_bare_hit(match.candidate))]
+        def new_among_the_best(most: int, *, own_lines: bool) -> list[_Match]:
+            best = _Matcher(database, corrected, scope, wanted, own_lines=own_lines).matches()[:most]
+            return [match for match in best if wanted.is_new(_bare_hit(match.candidate))]
+
+        def follow_ups_of(match: _Match) -> list[Hit]:
+            return find_follow_ups(
+                database,
+                match.candidate,
+                scope,
+                asked=corrected.specific,
+                own_names=wanted.own_names,
+                is_allowed=may_follow,
+            )
+
+        # The character's own lines are weighed apart, or its catchphrases would make the user's words look common.
+        new = new_among_the_best(_MOST_CONSIDERED, own_lines=False)
+        if len(new) < _MOST_ASSOCIATIONS:
+            new += new_among_the_best(1, own_lines=True)
 
         associations = []
         for match in new[:_MOST_ASSOCIATIONS]:
             if is_up_to_date(match.candidate):
                 hit = _hit_with_snippet(match, corrected)
-                has_a_story = wanted.is_part_of_a_story(hit)
-                follow_ups = (
-                    find_follow_ups(database, match.candidate, scope, wanted.own_names, may_follow)
-                    if has_a_story
-                    else []
-                )
-                associations.append(Association(hit, follow_ups))
+                associations.append(Association(hit, follow_ups_of(match) if wanted.is_part_of_a_story(hit) else []))
         return associations
 
-    return index.ask(question)
+    return index.ask(question, skip=wanted.present_unit)
 
 
 def word_weights(remark: Remark, pool: Pool, everyday_share: float = _EVERYDAY_SHARE) -> Weights:
@@ -136,9 +145,12 @@ def shared_words(candidate: Candidate, weights: Weights) -> Weights:
 
 
 class _Matcher:
-    """Steps 2 to 4, for one message."""
+    """Steps 2 to 4, for one message: among the character's own lines in chats, or among all other memories."""
 
-    def __init__(self, database: sqlite3.Connection, remark: Remark, scope: Scope, wanted: Wanted) -> None:
+    def __init__(
+        self, database: sqlite3.Connection, remark: Remark, scope: Scope, wanted: Wanted, *, own_lines: bool
+    ) -> None:
+        self._own_lines = own_lines
         self._database = database
         self._remark = remark
         self._scope = scope
@@ -166,28 +178,23 @@ class _Matcher:
         for dates in self._remark.date_ranges:
             within_dates = self._scope._replace(first=dates.first, last=dates.last)
             candidates += Finder(self._database, self._remark.query, within_dates, _SHORTLIST).oldest().candidates
+        candidates = [each for each in candidates if (each.document.side == CHARACTER) == self._own_lines]
         return [_Match(each, {}) for each in once_each(oldest_first(candidates)) if self._may_come(each)]
 
     def _by_words(self, scope: Scope, takes_weak_matches: bool) -> list[_Match]:
-        # The character's own lines are weighed apart, or its catchphrases would make the user's words look common.
-        pools = [self._shortlist(scope, own_lines=False), self._shortlist(scope, own_lines=True)]
-        # These are the names of all who speak in the shortlisted chat messages.
-        speakers = {candidate.document.speaker for pool in pools for candidate in pool.candidates}
-        names = set(tokenize(" ".join(speakers)).terms)
-
-        matches = []
-        for pool in pools:
-            ranking_weights = weigh([pool])  # The order is that of a search. Strength only says who may come.
-            ranked = once_each(rank(self._remark.query, [pool], ranking_weights))
-            ranked = [each for each in ranked if not self._shares_only_names(each, names)]
-            chosen = ranked[:_MOST_FROM_A_SHORT_RANGE] if takes_weak_matches else self._strong_enough(ranked, pool)
-            matches += [_Match(candidate, ranking_weights) for candidate in chosen]
-        return matches
-
-    def _shortlist(self, scope: Scope, *, own_lines: bool) -> Pool:
-        """Return the allowed memories that match best, and how many memories hold each of the message's words."""
         scope = scope._replace(once_each=True)
-        finder = Finder(self._database, self._remark.query, scope, _SHORTLIST, QUICK, own_lines=own_lines)
+        finder = Finder(self._database, self._remark.query, scope, _SHORTLIST, QUICK, own_lines=self._own_lines)
+        pool = self._shortlist(finder)
+        names = set(tokenize(" ".join(finder.speakers_around(pool.candidates))).terms)
+
+        ranking_weights = weigh([pool])  # The order is that of a search. Strength only says who may come.
+        ranked = once_each(rank(self._remark.query, [pool], ranking_weights))
+        ranked = [each for each in ranked if not self._shares_only_names(each, names)]
+        chosen = ranked[:_MOST_FROM_A_SHORT_RANGE] if takes_weak_matches else self._strong_enough(ranked, pool)
+        return [_Match(candidate, ranking_weights) for candidate in chosen]
+
+    def _shortlist(self, finder: Finder) -> Pool:
+        """Return the allowed memories that match best, and how many memories hold each of the message's words."""
         pool = finder.whole_words()
 
         # A routine line that stands in a hundred notes counts once, so that it doesn't make its words common.

@@ -134,11 +134,17 @@ class Finder:
         sql = f"SELECT rowid {self._matches('terms')} ORDER BY rowid DESC"
         return self._fetch(self._numbers(sql, self._limit, match=match))
 
-    def frequency(self, concept: Concept) -> int:
-        """Return how many documents hold a concept, whatever the scope."""
+    def frequency(self, concept: Concept, up_to: int = _NO_LIMIT) -> int:
+        """Return how many documents hold a concept, whatever the scope. The count stops at `up_to`."""
         table = f"by_{self._query.field}"
-        sql = f"SELECT count(*) FROM {table} WHERE {table} MATCH ?"
+        sql = f"SELECT count(*) FROM (SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT {up_to})"
         return int(self._database.execute(sql, (self._any_form([concept]),)).fetchone()[0])
+
+    def speakers_around(self, candidates: list[Candidate]) -> list[str]:
+        """Return the names of those who speak in these documents, or just before or after them."""
+        around = number_list(each.row.number + step for each in candidates for step in (-1, 0, 1))
+        sql = f"SELECT DISTINCT speaker FROM documents WHERE id IN {around}"
+        return [speaker for (speaker,) in self._database.execute(sql)]
 
     def count_documents(self) -> int:
         return self._pool([], {}).documents

@@ -107,6 +107,13 @@ class GrowingSource(Protocol):
         """Read a unit from the bookmark of its last load, or whole if anything before the bookmark has changed."""
 
 
+class Unit(NamedTuple):
+    """Names one unit of one source."""
+
+    source: str
+    key: str
+
+
 class Ref(NamedTuple):
     """Names one document, for as long as it is unchanged."""
 

@@ -3,11 +3,12 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from inner_life.storage.search import spelling, tables
-from inner_life.storage.search.candidates import Candidate, Finder
+from inner_life.storage.search.candidates import Candidate, Finder, Pool
 from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.date_ranges import DateRange
 from inner_life.storage.search.documents import Hit, Progress, Scope, no_progress
@@ -146,12 +147,22 @@ class _Search:
     def _by_words(self, query: Query, scope: Scope) -> list[_Match]:
         pools = self._ask_each(Finder.whole_words, query, scope)
         weights = weigh(pools)
-        missing = [each for each in query.concepts if each not in weights and each not in query.suggested]
+        missing = self._unknown_words(query, pools, weights)
         if missing and (corrected := self._with_names_corrected(query, missing)):
             query = corrected
             pools = self._ask_each(Finder.whole_words, query, scope)
             weights = weigh(pools)
         return self._as_matches(rank(query, pools, weights), query, weights)
+
+    def _unknown_words(self, query: Query, pools: list[Pool], weights: Weights) -> list[Concept]:
+        """Return those of the query's own words that may be slips, since no index knows them."""
+        concepts = [each for each in query.concepts if each not in query.suggested]
+        has_kept_messages = any(each.document.conversation for pool in pools for each in pool.candidates)
+        if not has_kept_messages:
+            return [each for each in concepts if each not in weights]
+        for index in self._indexes:
+            concepts = index.ask(partial(spelling.unknown, query=query, concepts=concepts))
+        return concepts
 
     def _with_names_corrected(self, query: Query, missing: list[Concept]) -> Query | None:
         """Return the query with the names that its missing words may be slips for, or None if there are none."""

@@ -1,7 +1,7 @@
 """Finds how an old memory's story went on, so that "they are now together" doesn't come to mind without the breakup."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date
 
 from inner_life.storage.search.candidates import Candidate, Finder
@@ -23,16 +23,26 @@ _MOST_SHARE_FOR_A_NAME = 0.5
 _MOST_SHARE_FOR_A_WORD = 0.05
 # In a young memory a share says little, so a word may always be in this many.
 _ALWAYS_RARE = 4
+# Over years, any word comes up again by chance. One that the message doesn't have tells one story only if it is in so
+# few memories.
+_MOST_IN_ONE_STORY = 20
 
 
 def find_follow_ups(
-    database: sqlite3.Connection, old: Candidate, scope: Scope, own_names: str, is_allowed: Callable[[Candidate], bool]
+    database: sqlite3.Connection,
+    old: Candidate,
+    scope: Scope,
+    *,
+    asked: Collection[Concept],
+    own_names: str,
+    is_allowed: Callable[[Candidate], bool],
 ) -> list[Hit]:
     """Return the latest memory on the same subject as `old`, and before it the latest that tells of a change.
 
-    The subjects are the people and places that `old` names, or else its rare words. A change is a text on one of the
-    matters of `matters.py`, such as a move or a breakup. The character's own lines are never follow-ups, and
-    `own_names`, the user's and the character's, are never subjects.
+    The subjects are the people and places that `old` names. If it names none, they are its rarest words, and those
+    that were `asked` about in the user's message. A change is a text on one of the matters of `matters.py`, such as a
+    move or a breakup. The character's own lines are never follow-ups, and `own_names`, the user's and the character's,
+    are never subjects.
     """
     document = old.document
     if document.day is None:
@@ -40,7 +50,7 @@ def find_follow_ups(
     text = document.text
     remark = read_remark(text)
     finder = Finder(database, remark.query, scope._replace(first=document.day), _SHORTLIST, own_lines=False)
-    subjects = _subjects(finder, remark, text, own_names=f"{own_names} {document.speaker}")
+    subjects = _subjects(finder, remark, text, asked, own_names=f"{own_names} {document.speaker}")
 
     def latest(candidates: list[Candidate]) -> Candidate | None:
         later = [
@@ -58,23 +68,30 @@ def find_follow_ups(
     ]
 
 
-def _subjects(finder: Finder, remark: Remark, text: str, own_names: str) -> list[Concept]:
+def _subjects(finder: Finder, remark: Remark, text: str, asked: Collection[Concept], own_names: str) -> list[Concept]:
     """Return the names in a text, or if it has none that count, its rare words."""
     ignored = set(tokenize(own_names).terms)
     capitalized = {stem(word) for word in capitalized_words(text) if is_name(word)}
     specific = [each for each in remark.meaningful if each in remark.specific and ignored.isdisjoint(each)]
     documents = finder.count_documents()
+    most_for_a_name = max(_ALWAYS_RARE, int(_MOST_SHARE_FOR_A_NAME * documents))
+    most_for_an_asked_word = max(_ALWAYS_RARE, int(_MOST_SHARE_FOR_A_WORD * documents))
+    most_for_another_word = min(most_for_an_asked_word, _MOST_IN_ONE_STORY)
 
-    def rare_enough(concepts: list[Concept], most_share: float) -> list[Concept]:
-        most = max(_ALWAYS_RARE, most_share * documents)
-        return [concept for concept in concepts[:_MOST_SUBJECTS] if 1 < finder.frequency(concept) <= most]
+    def recurs(concept: Concept, most: int) -> bool:
+        return 1 < finder.frequency(concept, up_to=most + 1) <= most
 
     # Chinese has no capitals, so any of its words may be a name.
     names = [each for each in specific if each[0] in capitalized or _is_uncased(each[0])]
-    names = rare_enough(names, _MOST_SHARE_FOR_A_NAME)
+    names = [each for each in names[:_MOST_SUBJECTS] if recurs(each, most_for_a_name)]
     # In "Sam made paella with Marco", Sam is likely the user, whose latest note is about something else.
     later_names = [each for each in names if each[0] != stem(_opening(text))]
-    return later_names or names or rare_enough(specific, _MOST_SHARE_FOR_A_WORD)
+    if names:
+        return later_names or names
+    asked_words = [each for each in specific if each in asked][:_MOST_SUBJECTS]
+    other_words = [each for each in specific if each not in asked][:_MOST_SUBJECTS]
+    subjects = [each for each in asked_words if recurs(each, most_for_an_asked_word)]
+    return subjects + [each for each in other_words if recurs(each, most_for_another_word)]
 
 
 def _on_matter(finder: Finder, matter: Matter, subjects: list[Concept], old_text: str) -> list[Candidate]:

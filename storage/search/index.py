@@ -15,10 +15,19 @@ from inner_life.storage.files.tree import Files
 from inner_life.storage.files.watch import Watch
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search import tables
-from inner_life.storage.search.documents import GrowingSource, LargeSource, Loaded, Progress, Ref, Source, no_progress
+from inner_life.storage.search.documents import (
+    GrowingSource,
+    LargeSource,
+    Loaded,
+    Progress,
+    Ref,
+    Source,
+    Unit,
+    no_progress,
+)
 from inner_life.storage.search.erasing import discard_caches, drop_dead_words
 from inner_life.storage.search.storing import Batch, merge_segments
-from inner_life.storage.search.tables import StoredUnit, Unit
+from inner_life.storage.search.tables import StoredUnit
 
 T = TypeVar("T")
 
@@ -93,12 +102,17 @@ class SearchIndex:
         self._database.scrub(work)
         discard_caches(self._path.parent, kind=self._path.name.partition("-")[0], but=self._path)
 
-    def ask(self, question: Callable[[sqlite3.Connection], T], progress: Progress = no_progress) -> T:
-        """Catch up, and then run `question` on one consistent state of the cache. For this package only."""
+    def ask(
+        self, question: Callable[[sqlite3.Connection], T], progress: Progress = no_progress, *, skip: Unit | None = None
+    ) -> T:
+        """Catch up, and then run `question` on one consistent state of the cache. For this package only.
+
+        `skip` is a recent unit that this question has no use for. Its changes are left for a later question to store.
+        """
         deadline = time.monotonic() + self._time_limit
 
         def work(database: sqlite3.Connection) -> T:
-            self._catch_up(database, deadline, progress)
+            self._catch_up(database, deadline, progress, skip)
             with database:
                 database.execute("BEGIN")
                 self._problems = tables.problems(database)
@@ -116,7 +130,9 @@ class SearchIndex:
         files = self._seen[unit]
         return not files or tables.stored_unit(database, unit).stamp != _stamp(files)
 
-    def _catch_up(self, database: sqlite3.Connection, deadline: float, progress: Progress) -> None:
+    def _catch_up(
+        self, database: sqlite3.Connection, deadline: float, progress: Progress, skip: Unit | None = None
+    ) -> None:
         """Store the units that have changed, until the deadline, which is a reading of `time.monotonic`."""
         generation = tables.generation(database)
         must_compare = self._others.call_for_comparison(database) or self._in_step_with != generation
@@ -139,17 +155,17 @@ class SearchIndex:
         if must_compare:
             self._others.note_comparison()
 
-        if not self._store_all(database, deadline, progress):
+        if not self._store_all(database, [unit for unit in self._seen if unit != skip], deadline, progress):
             return
         for name, signal in signals.items():
             if name not in self._unscanned:
                 _record_scan(database, name, signal)
-        if not self._unscanned:
+        if not self._unscanned and skip not in self._seen:
             self._in_step_with = generation
 
-    def _store_all(self, database: sqlite3.Connection, deadline: float, progress: Progress) -> bool:
-        """Store the units that were seen to differ, in batches. Return whether there was time for them all."""
-        pending = [unit for unit, files in self._seen.items() if not _holds(tables.stored_unit(database, unit), files)]
+    def _store_all(self, database: sqlite3.Connection, units: list[Unit], deadline: float, progress: Progress) -> bool:
+        """Store those of the units that differ, in batches. Return whether there was time for them all."""
+        pending = [unit for unit in units if not _holds(tables.stored_unit(database, unit), self._seen[unit])]
         # Units are taken from the end. In a hurry the latest matter most, and otherwise rising numbers store fastest.
         pending.sort(key=_recency, reverse=deadline == math.inf)
         total, started = len(pending), time.monotonic()

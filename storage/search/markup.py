@@ -2,10 +2,11 @@
 
 import re
 
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.search.words import word_set
 
-_TAG = re.compile(r"""<(?P<closing>/?)(?P<name>[a-zA-Z][a-zA-Z0-9]*+)(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?/?>""")
-_COMMENT_OR_DOCTYPE = re.compile(r"<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*+>", re.IGNORECASE | re.DOTALL)
+_TAG = lazy_pattern(r"""<(?P<closing>/?)(?P<name>[a-zA-Z][a-zA-Z0-9]*+)(?:\s(?:"[^"<]*+"|'[^'<]*+'|[^<>])*+)?/?>""")
+_COMMENT_OR_DOCTYPE = lazy_pattern(r"<!--(?:(?!<!--).)*?-->|<!doctype[^<>]*+>", re.IGNORECASE | re.DOTALL)
 _UNSEEN = ("style", "script")
 _WITHIN_A_WORD = ("a", "b", "i", "u", "s", "em", "strong", "span", "font")
 

@@ -42,6 +42,7 @@ class Query:
 
         if isinstance(today, date):
             today = Today(waking_day=today, calendar_day=today)
+        self.today = today
         times = named_times(unify(self.literal), today) if today else []
         self.date_ranges: list[DateRange] = list(dict.fromkeys(time.dates for time in times))
         if today and not times:

@@ -2,7 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterable
+from datetime import date
 
+from inner_life.storage.search import tables
 from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.english import STOP_WORDS
 from inner_life.storage.search.everyday import is_common_word
@@ -24,10 +26,16 @@ def is_name(capitalized_word: str) -> bool:
     return capitalized_word not in STOP_WORDS and not is_common_word(capitalized_word)
 
 
-def unknown(database: sqlite3.Connection, concepts: Iterable[Concept]) -> list[Concept]:
-    """Return the concepts that no document holds."""
-    sql = "SELECT 1 FROM by_terms WHERE by_terms MATCH ? LIMIT 1"
-    return [each for each in concepts if not any(database.execute(sql, (f'"{token}"',)).fetchone() for token in each)]
+def unknown(database: sqlite3.Connection, query: Query, concepts: Iterable[Concept]) -> list[Concept]:
+    """Return the concepts that no document holds. Today's kept messages don't count: the slip itself is in one."""
+    first_of_today = tables.first_number(query.today.waking_day if query.today else date.max)
+    sql = """SELECT 1 FROM by_terms WHERE by_terms MATCH ?
+             AND (+rowid < ? OR (SELECT conversation FROM documents WHERE id = by_terms.rowid) = '') LIMIT 1"""
+
+    def is_held(token: str) -> bool:
+        return database.execute(sql, (f'"{token}"', first_of_today)).fetchone() is not None
+
+    return [concept for concept in concepts if not any(map(is_held, concept))]
 
 
 def corrections(database: sqlite3.Connection, query: Query, missing: list[Concept]) -> dict[Concept, Concept]:

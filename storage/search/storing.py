@@ -1,16 +1,15 @@
 """Writes a unit's documents into the cache, touching only those that changed."""
 
-import re
 import sqlite3
 import time
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from inner_life.storage.clock import split_date
+from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.search import tables
-from inner_life.storage.search.documents import CHARACTER, Document, Loaded
+from inner_life.storage.search.documents import CHARACTER, Document, Loaded, Unit
 from inner_life.storage.search.folding import fold
-from inner_life.storage.search.tables import Unit
 from inner_life.storage.search.tokens import capitalized_words, tokenize
 from inner_life.storage.text import digest
 
@@ -18,7 +17,7 @@ from inner_life.storage.text import digest
 _LEAST_WRITES = 100
 _MERGE_PAGES = 300
 # Such as "[9:30] " or "9:30 pm - ", with something after it.
-_OPENING_TIME = re.compile(r"^[\[(]?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?\W*+(?=.)")
+_OPENING_TIME = lazy_pattern(r"^[\[(]?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m\b)?\W*+(?=.)")
 
 
 class _OldRow(NamedTuple):

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from inner_life.storage.problems import Problem
-from inner_life.storage.search.documents import Document, Hit, Ref
+from inner_life.storage.search.documents import Document, Hit, Ref, Unit
 
 # Part of the file's name. Raise it whenever the tables, the tokens or a source's documents change.
 VERSION = 7
@@ -47,13 +47,6 @@ _SCHEMA = (
     "CREATE TABLE scans (source TEXT PRIMARY KEY, signal TEXT, at REAL) WITHOUT ROWID",
     "CREATE TABLE versions (generation INTEGER, days INTEGER)",
 )
-
-
-class Unit(NamedTuple):
-    """Names one unit of one source."""
-
-    source: str
-    key: str
 
 
 class StoredUnit(NamedTuple):

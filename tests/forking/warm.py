@@ -19,6 +19,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+HOOK_PACKAGES = ["inner_life.server.briefing", "inner_life.server.hooks", "inner_life.storage"]
 HOOK_MODULES = ["inner_life.server.cli.hook", "inner_life.server.cli.parser"]
 LATE_LIBRARIES = ["anyio._backends._asyncio", "rich.console", "ruamel.yaml", "tomlkit", "tzlocal", "uvicorn"]
 move_clock = runpy.run_path(str(Path(__file__).parent.parent / "moved_clock.py"))["move_clock"]
@@ -40,7 +41,7 @@ def modules_under(package):
 def warm_up(pool):
     """Import what the commands need. A smaller process forks faster, so the hook's leaves out the MCP SDK."""
     if pool == "hook":
-        names = [*modules_under("inner_life.server.briefing"), *modules_under("inner_life.storage"), *HOOK_MODULES]
+        names = [*(name for package in HOOK_PACKAGES for name in modules_under(package)), *HOOK_MODULES]
     else:
         names = [*modules_under("inner_life.server"), *modules_under("inner_life.storage"), *LATE_LIBRARIES]
     for name in names:

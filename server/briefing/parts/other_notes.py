@@ -31,7 +31,7 @@ def _pins(request: BriefingRequest, heard: Digests) -> Draft | None:
         return None
     notice, digests = _what_is_gone(request, heard)
     owed = _owed_pins(request)
-    if not request.is_news:
+    if not request.is_news and request.notes.pinned():
         digests[_MAY_OWE] = ""  # The briefing may have to cut some from MEMORY.md. The next turn sees to those.
     if not owed:
         return sentence_draft(notice, digests=digests, speaks_alone=bool(notice))

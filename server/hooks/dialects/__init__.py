@@ -1,22 +1,28 @@
-"""The dialect of each host that has a hook or a plugin, by the name that `hook --host` takes."""
+"""The dialect of each host that has a hook or a plugin."""
+
+from importlib import import_module
 
 from inner_life.server.hooks.dialect import Dialect
-from inner_life.server.hooks.dialects.claude_code import ClaudeCode
-from inner_life.server.hooks.dialects.cursor import Cursor
-from inner_life.server.hooks.dialects.gemini import Gemini
-from inner_life.server.hooks.dialects.kimi import Kimi
-from inner_life.server.hooks.dialects.openclaw import OpenClaw
-from inner_life.server.hooks.dialects.opencode import OpenCode
-from inner_life.server.hooks.dialects.qwen import Qwen
 
-DIALECTS: dict[str, type[Dialect]] = {
-    "dsh": Dialect,
-    "claude-code": ClaudeCode,
-    "codex": Dialect,
-    "gemini": Gemini,
-    "qwen": Qwen,
-    "kimi": Kimi,
-    "opencode": OpenCode,
-    "openclaw": OpenClaw,
-    "cursor": Cursor,
+DIALECTS = {
+    "dsh": None,
+    "claude-code": "claude_code.ClaudeCode",
+    "codex": None,
+    "gemini": "gemini.Gemini",
+    "qwen": "qwen.Qwen",
+    "kimi": "kimi.Kimi",
+    "opencode": "opencode.OpenCode",
+    "openclaw": "openclaw.OpenClaw",
+    "cursor": "cursor.Cursor",
 }
+"""The module and the class for each name that `hook --host` takes. None stands for the usual dialect."""
+
+
+def dialect_of(host: str) -> type[Dialect]:
+    """Return a host's dialect, without loading the others."""
+    name = DIALECTS.get(host)
+    if not name:
+        return Dialect
+    module, _, class_name = name.partition(".")
+    dialect: type[Dialect] = getattr(import_module(f"{__name__}.{module}"), class_name)
+    return dialect

@@ -147,6 +147,7 @@ def test_the_hook_loads_nothing_heavy(wren):
     assert b"SOUL" in output
     assert "inner_life" in modules
     assert not modules & {"pydantic", "mcp", "mcp_types", "anyio", "openai", "rich", "jinja2", "tomlkit", "starlette"}
+    assert "logging" not in modules
 
 
 def test_events_arrive_even_under_a_tiny_budget(wren):

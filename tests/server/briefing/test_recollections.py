@@ -282,6 +282,18 @@ def test_a_breakup_is_not_hidden_by_later_mentions_and_the_users_name_is_no_subj
     assert ("theremin" in found, "Since then" in found) == (True, False)
 
 
+def test_in_a_long_history_a_word_that_recurs_by_chance_brings_no_follow_up(wren):
+    wren.put("openclaw/memory/2025-01-01.md", "- began a thesis on ferns, in the attic")
+    wren.put("openclaw/memory/2025-02-01.md", "".join(f"- errand {number}\n" for number in range(600)))
+    wren.put("openclaw/memory/2025-03-01.md", "".join(f"- thesis draft {number}\n" for number in range(22)))
+    wren.put("openclaw/memory/2025-04-01.md", "- handed in the thesis")
+    wren.put("openclaw/memory/2025-05-01.md", "".join(f"- put box {number} in the attic\n" for number in range(22)))
+    wren.open().call("recall", query="x")  # On a slow machine, one turn has no time to index them all.
+    begin(wren)
+    first, follow_up = recalled(wren.say("that thesis on ferns")).splitlines()[4:6]
+    assert ("began a thesis" in first, "Since then" in follow_up, "handed in" in follow_up) == (True, True, True)
+
+
 @pytest.mark.parametrize("user_file", ["- **Name:** Sam", ""])
 def test_the_users_name_does_not_hide_the_other_person(wren, user_file):
     wren.put("openclaw/USER.md", user_file)
@@ -314,6 +326,17 @@ def test_a_name_with_one_slip_comes_to_mind(wren):
     begin(wren)
     assert wren.say("a long march") == ""
     assert "oboe" in wren.say("saw marko today")
+
+
+@pytest.mark.parametrize("typed", ["marko", "Marko"])
+def test_a_slip_is_still_corrected_once_its_message_is_kept(wren, typed):
+    wren.put("inner-life.toml", "keep_conversations = true")
+    wren.put("openclaw/memory/2026-04-01.md", "- Marco plays the oboe.")
+    begin(wren)
+    assert "oboe" in wren.say(f"saw {typed} today")
+    assert "Marco plays the oboe." in wren.open().snippets(typed, "recall")
+    wren.say("", "--budget", "300", session_id="another")
+    assert "oboe" in wren.say(f"{typed} again", session_id="another")
 
 
 @pytest.mark.parametrize(

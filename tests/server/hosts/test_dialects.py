@@ -8,7 +8,7 @@ import sys
 import pytest
 from mcp_types import Implementation
 
-from inner_life.server.hooks.dialects import DIALECTS
+from inner_life.server.hooks.dialects import dialect_of
 from inner_life.server.hooks.payload import read_event
 from support import connected
 
@@ -31,7 +31,7 @@ def answer(character, host, **payload):
     ],
 )
 def test_the_message_is_the_users_own_words(host, fields, message):
-    payload = DIALECTS[host]({}).as_usual({"hook_event_name": "UserPromptSubmit", **fields})
+    payload = dialect_of(host)({}).as_usual({"hook_event_name": "UserPromptSubmit", **fields})
     assert read_event(payload).message == message
 
 
@@ -214,7 +214,13 @@ def test_wake_up_is_only_markdown_for_claude_code(wren, mode, name, has_fields):
 
 
 def test_no_host_makes_the_hook_load_what_edits_configs():
-    script = "import sys, inner_life.server.cli.hook; print(*sys.modules)"
+    script = """
+import sys
+from inner_life.server.cli.hook import DIALECTS, dialect_of
+for host in DIALECTS:
+    dialect_of(host)
+print(*sys.modules)
+"""
     modules = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "hooks.dialects.kimi" in modules
     assert not re.findall(r"tomlkit|ruamel|pydantic|server\.hosts", modules)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from inner_life.server.hooks.answering import answer
-from inner_life.server.hooks.dialects import DIALECTS
+from inner_life.server.hooks.dialects import dialect_of
 from support import CALLS, SUBAGENT, run
 
 
@@ -15,7 +15,7 @@ def ask(wren, scratch_user):
 
     def ask(host, payload, **flags):
         flags = {"host": host, "guard": False, "workspace": str(wren.workspace), **flags}
-        dialect = DIALECTS[host]({"XDG_STATE_HOME": str(scratch_user)})
+        dialect = dialect_of(host)({"XDG_STATE_HOME": str(scratch_user)})
         output = answer(json.dumps(payload).encode(), dialect, flags) or {}
         usual = output.get("hookSpecificOutput", {})
         if "deny" in (usual.get("permissionDecision"), output.get("decision"), output.get("permission")):

@@ -1,15 +1,13 @@
-"""Sends the log to a file in the state folder."""
+"""Writes the log to a file."""
 
 import logging
 from pathlib import Path
 
-from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER
-from inner_life.storage.log import LOG_NAME, log
-
 _MOST_BYTES = 256 * 1024
+_PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 
 
-class _LogFile(logging.Handler):
+class LogFile(logging.Handler):
     """Opens the file for each line, since many processes share it and most never log."""
 
     def __init__(self, path: Path) -> None:
@@ -19,16 +17,12 @@ class _LogFile(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         try:
-            self._path.parent.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
-            self._path.touch(PRIVATE_FILE)
+            self._path.parent.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)
+            self._path.touch(_PRIVATE_FILE)
             if self._path.stat().st_size > _MOST_BYTES:
                 self._path.replace(self._path.with_suffix(".old.log"))
-                self._path.touch(PRIVATE_FILE)
+                self._path.touch(_PRIVATE_FILE)
             with self._path.open("a", encoding="utf-8") as file:
                 file.write(self.format(record) + "\n")
         except OSError:
             return  # There is nowhere left to report it.
-
-
-def start_log(state_folder: Path) -> None:
-    log.handlers = [_LogFile(state_folder / LOG_NAME)]
