@@ -60,7 +60,7 @@ def copy_shared_entries(settings: Settings) -> int:
     counts = diaries.shared_entries() if belongs_to_another else transfer.count_entries(source)
     copied = transfer.copy_entries(source, target, counts)
     if settings.sources["dir"] == DEFAULT and target.root.is_dir():
-        replace_file(target.root / SHARED_NAME, _shared_period(settings), PRIVATE_FILE)  # It need be told no more.
+        replace_file(target.root / SHARED_NAME, _handover_id(settings), PRIVATE_FILE)  # This ends the notice.
     return copied
 
 
@@ -211,11 +211,11 @@ def _may_have_shared(settings: Settings) -> bool:
     if not settings.diaries.shared_entries():
         return False
     copied = settings.dir / SHARED_NAME
-    return not (copied.is_file() and copied.read_bytes() == _shared_period(settings))
+    return not (copied.is_file() and copied.read_bytes() == _handover_id(settings))
 
 
-def _shared_period(settings: Settings) -> bytes:
-    """Return what tells this change of hands from any other."""
+def _handover_id(settings: Settings) -> bytes:
+    """Return a value that is different each time the default diary changes hands."""
     return repr(settings.diaries.shared_entries()).encode()
 
 

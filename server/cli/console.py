@@ -70,21 +70,22 @@ def warn(message: str) -> None:
     print(f"inner-life: {message}", file=sys.stderr)
 
 
-def require_owner(character: Character) -> None:
+def require_diary_access(character: Character) -> None:
     """Refuse unless the command may use the diary's folder."""
     character.diary.vet()
     settings = character.settings
     if not may(settings.audience, "see diary"):
         reason = tr(
-            "The shared audience (from {source}) has no diary. Run this as its owner.",
+            "The {audience} audience (from {source}) has no diary. Run this as its owner.",
+            audience=settings.audience,
             source=settings.sources["audience"],
         )
         raise Refusal(reason, kind="forbidden")
 
 
 def require_diary(character: Character) -> None:
-    """Like `require_owner`, and warn of entries elsewhere, which the command won't reach."""
-    require_owner(character)
+    """Like `require_diary_access`, and warn of entries elsewhere, which the command won't reach."""
+    require_diary_access(character)
     for notice in notices_for_owner(character.settings):
         warn(notice)
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from inner_life.server.character import Character
-from inner_life.server.cli.console import require_owner
+from inner_life.server.cli.console import require_diary_access
 from inner_life.server.default_diary import (
     copy_shared_entries,
     diary_command,
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> None:
     # Not `command_settings`: only looking mustn't make this character the owner.
     settings = load_settings(vars(arguments))
     speak(settings.language)
-    require_owner(Character(settings))
+    require_diary_access(Character(settings))
     if arguments.action == "take":
         _take(settings, arguments.diary)
     elif arguments.diary:

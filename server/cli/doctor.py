@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from inner_life.server.character import Character
-from inner_life.server.cli.console import command_settings, progress_bar, require_owner
+from inner_life.server.cli.console import command_settings, progress_bar, require_diary_access
 from inner_life.server.doctor.checks import CHECKS, Check, findings
 from inner_life.server.doctor.repair import rebuild
 from inner_life.server.keeping import keeping_record
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _fix(character: Character) -> None:
-    require_owner(character)
+    require_diary_access(character)
     with progress_bar(tr("Rebuilding")) as progress:
         rebuild(character, progress)
     keeping_record(character.settings).clear_failure()

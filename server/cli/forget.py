@@ -2,9 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from inner_life.server.caller import Caller
-from inner_life.server.character import Character
-from inner_life.server.cli.console import command_settings, progress_bar, require_diary, warn
+from inner_life.server.cli.console import command_caller, progress_bar, require_diary, warn
 from inner_life.server.forgetting.places import Findings, FoundPlace
 from inner_life.server.language import listed, phrase, run_on, tr, tr_count
 from inner_life.server.language.problems import first_sentences
@@ -23,11 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    character = Character(command_settings(arguments))
+    caller = command_caller(arguments)
+    character = caller.character
     require_diary(character)
     operation = erase if arguments.yes else find
     with progress_bar(tr("Searching")) as progress:
-        findings = operation(Caller(character, "owner", progress), arguments.text, whole=arguments.whole)
+        findings = operation(caller._replace(progress=progress), arguments.text, whole=arguments.whole)
 
     _show(findings.places)
     if findings.places and arguments.yes:

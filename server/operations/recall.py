@@ -55,7 +55,10 @@ class SearchResult(NamedTuple):
 def search(
     caller: Caller, query: str, *, also: Sequence[str] = (), filters: Filters = NO_FILTERS, limit: int
 ) -> SearchResult:
-    """Return the best hits for a question or keywords. `also` holds other words for the same."""
+    """Return the best hits for a question or keywords. `also` holds other words for the same.
+
+    Outdated notes are found too. They come last, and are marked.
+    """
     character = caller.character
     scope = _scope(character, filters)._replace(once_each=True)
     if filters in (NO_FILTERS, Filters(source=CHAT)) and _asks_about_last_time(query):

@@ -4,13 +4,13 @@ import sqlite3
 from collections.abc import Callable
 
 from inner_life.server.caller import Caller
-from inner_life.storage.log import log_failure
 from inner_life.storage.memory.source import SUMMARY
 from inner_life.storage.problems import Refusal
 from inner_life.storage.search.documents import Hit, Ref, Scope
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.similarity import on_the_same_matter, similar
 
+SEARCH_FAILURES = (Refusal, OSError, sqlite3.Error)
 MOST_SIMILAR = 3
 _SHORTLIST = 20
 _MOST_MESSAGES = 2000
@@ -25,7 +25,7 @@ def similar_in(caller: Caller, source: str, text: str, limit: int = MOST_SIMILAR
     return _find(caller, source, find)[:limit]
 
 
-def messages_holding(caller: Caller, text: str) -> list[Hit]:
+def similar_messages(caller: Caller, text: str) -> list[Hit]:
     """Return the chat messages that are like `text`, the most alike first."""
     return similar_in(caller, "chat", text, _MOST_MESSAGES)
 
@@ -51,14 +51,9 @@ def similar_notes_even_if_outdated(caller: Caller, text: str, limit: int = MOST_
 
 
 def _find(caller: Caller, source: str, find: Callable[[SearchIndex, Scope], list[Hit]]) -> list[Hit]:
-    """Run `find` on one source, and return each hit once. A failure gives none."""
+    """Run `find` on one source, and return each hit once."""
     character = caller.character
     scope = Scope(horizon=character.life.horizon().timestamp(), source=source)
-    try:
-        character.diary.make_room_for_caches()
-        hits = find(character.diary.index if source == "diary" else character.recall_index, scope)
-    except (Refusal, OSError, sqlite3.Error) as error:
-        # The change itself is saved. Failing now would only make the model send it again.
-        log_failure("Saved, but could not look for similar texts", error)
-        return []
+    character.diary.make_room_for_caches()
+    hits = find(character.diary.index if source == "diary" else character.recall_index, scope)
     return list({hit.ref: hit for hit in hits}.values())

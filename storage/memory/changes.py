@@ -60,7 +60,8 @@ class Change:
             raise Refusal(Problem("not_a_note", source=one_line(ref.source, 20)))
         for path, _ in self.files.files_of(ref.unit):
             name = self.files.name_of(path)
-            if (hidden_until(name) or self.today) > self.today:
+            shown_from = hidden_until(name)
+            if shown_from and shown_from > self.today:
                 continue
             file = self.open(Path(path))
             for note in file.notes():

@@ -23,7 +23,9 @@ KEY_LENGTH = 8
 """Of the start of a note's id, which is the same for all notes in the same words."""
 SOURCE = "memory"
 """What a note's ref starts with."""
+LASTING_NAME = ""
 LASTING_UNIT = "main"
+"""The name and the unit of `MEMORY.md`."""
 
 DAILY_FOLDER = "daily"
 REFLECTIONS_FOLDER = "reflections"

@@ -1,13 +1,14 @@
-"""Writes to memory: keeps a note, corrects one, sets one aside, brings one back, and stores a reflection.
+"""Writes to memory: adds a note, corrects one, sets one aside, and stores a reflection (a summary of a month or year).
 
 Notes are Markdown, in `MEMORY.md` (the *lasting* file), in a *daily* file for each day, and in files on a topic.
 
-- A *ref* names one note. Its *key* is a digest of its words. Its *marks* are its pin, dates and cues.
+- A *ref* names one note. Its *key* is a digest of its words. Its *marks* are its pin, its dates, and its
+  *cues*: extra words by which a search finds it.
 - Its *subject* is its file's topic and the headings above it. The same words under another subject are another note.
 - A corrected note isn't deleted. It becomes *outdated*, and moves to `replaced-notes/`. Only `forgetting.py` deletes.
-- A text is *withheld*, and never comes up unasked, if it holds something that the user had forgotten.
+- A text is *withheld*, and never comes up unasked, if it holds something that the user asked us to forget.
 
-Nothing here touches the disk. Each method gives `apply` a function that edits the texts of a `Change`. `apply` holds
+Nothing here writes to disk. Each method gives `apply` a function that edits the texts of a `Change`. `apply` holds
 the lock, and then saves all those files or none, in an order in which a crash loses no note.
 """
 
@@ -20,6 +21,7 @@ from inner_life.storage.log import log_failure
 from inner_life.storage.memory.changes import Change, OpenNote, apply
 from inner_life.storage.memory.edits import Edit
 from inner_life.storage.memory.files import (
+    LASTING_NAME,
     REFLECTIONS_FOLDER,
     SOURCE,
     MemoryFiles,
@@ -51,10 +53,12 @@ class Kept(NamedTuple):
     """It was there already, and at most its marks have changed."""
     was_unpinned: bool = False
     replaced: Note | None = None
-    """The note that it corrects, as that was."""
+    """The old note, before the correction."""
 
 
 class Keeper:
+    """Makes the changes to one character's notes."""
+
     def __init__(self, files: MemoryFiles, clock: Clock) -> None:
         self._files = files
         self._clock = clock
@@ -91,7 +95,7 @@ class Keeper:
 
         def work(change: Change) -> str:
             withheld = Withheld.read(self._files)
-            if withheld.holds_any_note_of(markdown):  # It would be stored, and still never be shown.
+            if withheld.holds_any_note_of(markdown):  # It repeats forgotten text, so it would never be shown.
                 raise Refusal(Problem("reflection_still_holds_it"))
             file = change.open(any_case(self._files.subfolder(REFLECTIONS_FOLDER), f"{period}.md"))
             for note in parse_notes(file.text):
@@ -123,11 +127,11 @@ def _correct(change: Change, old: OpenNote, new: NewNote) -> Kept:
 
 
 def _write_in_place(change: Change, old: OpenNote, text: str, marks: Marks, new: NewNote) -> Kept:
-    """Write over the old note. If the new words stand under its subject already, only remove it."""
+    """Write over the old note. If its subject has the new text already, remove the old note and merge the marks."""
     if _find_duplicate(change, old.file, text, marks, old.subject, other_than=old.note):
         old.file.remove(old.note)
-        duplicate = _find_duplicate(change, old.file, text, marks, old.subject)  # Again, since its place has moved.
-        if not duplicate:  # It stood under the old note, and so has lost its subject.
+        duplicate = _find_duplicate(change, old.file, text, marks, old.subject)  # The removal shifted the offsets.
+        if not duplicate:  # It was a child item of the old note, so its subject has changed.
             return _add(change, text, marks, new)
         return _merge(change, duplicate, marks, new)
     note = old.file.replace(old.note, text, _dated(change, marks, old.file.path))
@@ -143,15 +147,17 @@ def _find_current(change: Change, ref: str) -> OpenNote:
 
 def _stays_in_place(change: Change, old: OpenNote, marks: Marks, new: NewNote) -> bool:
     """Return whether a correction takes the old note's place, and doesn't go where a new note would."""
-    belongs_here_anyway = old.file.path == _file_for(change, marks, new)
-    if belongs_here_anyway or new.subject:
-        return belongs_here_anyway
+    if old.file.path == _file_for(change, marks, new):
+        return True
+    if new.subject:  # It goes to that subject's file.
+        return False
     if not holds_current_notes(old.file_name):  # It is part of a reflection.
         return False
-    # Moving it would lose what its place says of it.
+    # Moving it would lose its heading, its file's topic or an inherited pin.
     is_pinned_by_a_heading = any(context.pinned for context in old.note.above)
-    is_in_lasting_or_daily_file = not old.file_name or (is_daily(old.file_name) and not topic_of(old.file_name))
-    return bool(old.subject) or is_pinned_by_a_heading or not is_in_lasting_or_daily_file
+    is_in_plain_daily_file = is_daily(old.file_name) and not topic_of(old.file_name)
+    is_in_file_on_a_topic = old.file_name != LASTING_NAME and not is_in_plain_daily_file
+    return bool(old.subject) or is_pinned_by_a_heading or is_in_file_on_a_topic
 
 
 def _file_for(change: Change, marks: Marks, new: NewNote) -> Path:
@@ -191,7 +197,7 @@ def _add(change: Change, text: str, marks: Marks, new: NewNote) -> Kept:
 def _find_duplicate(
     change: Change, file: Edit, text: str, marks: Marks, subject: Subject, other_than: Note | None = None
 ) -> OpenNote | None:
-    """Return the file's note that has the same words, the same subject and no other date, if there is one."""
+    """Return the file's note that has the same words, the same subject and no conflicting date, if there is one."""
     key = key_of(text)
     for note in file.notes():
         if note.key != key or note == other_than or note.is_heading or note.is_outdated:
@@ -215,7 +221,7 @@ def _find_lasting_duplicate(change: Change, text: str, marks: Marks, heading: st
 
 
 def _merge(change: Change, duplicate: OpenNote, marks: Marks, new: NewNote) -> Kept:
-    """Give a stored note the marks with which its words have come again."""
+    """Merge the new marks into a note that is there already."""
     note = duplicate.note
     all_marks = merged(note.marks, marks, new)
     if all_marks != note.marks:
@@ -236,5 +242,6 @@ def _open_note(change: Change, file: Edit, note: Note) -> OpenNote:
 
 
 def receipt_for(change: Change, file: Edit, note: Note) -> Kept:
+    """Return the receipt for a note that now stands in `file`."""
     name = change.files.name_of(file.path)
     return Kept(Ref(SOURCE, unit_of(name), note.id), change.files.shown(file.path), note, subject_of(note, name))

@@ -1,4 +1,12 @@
-"""What a forgotten note was about, and which other texts repeat it or hold it. Pure."""
+"""What a forgotten note was about, and which other texts repeat it or hold it. Pure.
+
+From the strictest test to the loosest:
+
+- `is_repeated_by`: another note says just the same, so it is deleted too.
+- `is_told_by`: another note has all of its words, and perhaps says more.
+- `is_held_by`: a text has a good part of its words.
+- `held_among` and `matcher_for_retellings`: one rare word is enough.
+"""
 
 import re
 from collections import Counter
@@ -21,6 +29,8 @@ _STARTS_WITH_A_NAME = r"(?!(?:He|She|It|This|That)\b)(?P<name>[A-Z]\w+)(?: [A-Z]
 
 
 class Matter:
+    """The fact that is being forgotten."""
+
     def __init__(self, note: Note, file_name: str) -> None:
         """`file_name` is that of the note's file, within `memory/`."""
         self.note = note
@@ -56,7 +66,7 @@ class Matter:
         )
 
     def is_repeated_by_outdated(self, other: Note) -> bool:
-        """Return the same of an outdated note, which has its subject among its cues."""
+        """Return whether an outdated note says just the same. Such a note has its subject among its cues."""
         if words_of(other.text) != self._words or not self._words:
             return False
         cues = {words_of(cue) for cue in other.marks.cues}
@@ -80,15 +90,15 @@ class Matter:
         return shared >= 2 and 3 * shared >= len(self._terms)
 
     def held_among(self, alike: list[str]) -> set[str]:
-        """Return those of the texts, which a search found to be like it, that seem to speak of it.
+        """Narrow down the hits of a search for the matter to those that seem to speak of it.
 
-        One shared word is enough if few of them have it, as with "miscarriage", but not if it is the name of the dog.
+        A hit stays unless many others share just the same words with it: "miscarriage" is enough, the dog's name isn't.
         """
         shared = {text: frozenset(self._terms & _terms_of(text)) for text in alike}
         counts = Counter(shared.values())
         return {text for text in alike if counts[shared[text]] <= _FEW or self.is_held_by(text)}
 
-    def test_for_retellings(self, notes: Iterable[str]) -> Callable[[str], bool]:
+    def matcher_for_retellings(self, notes: Iterable[str]) -> Callable[[str], bool]:
         """Return a test like `is_held_by` for a model's retelling, where one word that no other note has is enough."""
         known = {term for text in notes if not self.is_held_by(text) for term in _terms_of(text)}
         subjects = read_remark(self.note.text).specific

@@ -1,4 +1,4 @@
-"""What must not come up unasked, because it holds something that the user had forgotten.
+"""What must not come up unasked, because it holds something that the user asked us to forget.
 
 These are messages, events, notes and paragraphs of reflections that we don't erase, since they say other things too.
 `memory/withheld.txt` lists a short digest of each one's whole text. So it holds none of their words, goes into a

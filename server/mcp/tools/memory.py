@@ -5,7 +5,8 @@ from inner_life.server.briefing.budget import cut_middle
 from inner_life.server.caller import Caller
 from inner_life.server.language import listed, phrase, run_on, tr, tr_count
 from inner_life.server.mcp.tools.tool import Tool, budget_of
-from inner_life.server.operations.notes import ForgottenText, NoteRequest, RememberedNote, correct, forget, remember
+from inner_life.server.operations.forget import ForgottenText, forget
+from inner_life.server.operations.notes import NoteRequest, RememberedNote, correct, remember
 from inner_life.server.operations.similar import MOST_SIMILAR
 from inner_life.storage.search.documents import Hit
 from inner_life.storage.text import one_line

@@ -9,6 +9,7 @@ from inner_life.server.language import tr
 from inner_life.server.language.dates import iso
 from inner_life.server.language.problems import explain
 from inner_life.server.operations import knowledge, notes
+from inner_life.server.operations.forget import forget
 from inner_life.server.web.errors import STATUS_BY_KIND
 from inner_life.server.web.pages.quotes import quote_for
 from inner_life.server.web.pages.request import PageRequest, View
@@ -165,7 +166,7 @@ def _ask_to_forget(request: PageRequest, ref: str) -> Response:
 def _forget(request: PageRequest, ref: str) -> Response:
     if not knowledge.find_note(request.caller, ref):
         return _go_to_successor(request, ref)
-    forgotten = notes.forget(request.caller, ref)
+    forgotten = forget(request.caller, ref)
     if forgotten.messages or forgotten.notes or forgotten.diary_entries or forgotten.events:
         return request.show("forgotten.html", forgotten=forgotten)
     return request.go("/notes", done="forgotten")

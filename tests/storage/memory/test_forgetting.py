@@ -1,6 +1,7 @@
 """After `persona_forget`, the matter doesn't come back unasked."""
 
 import shutil
+import sqlite3
 
 import pytest
 
@@ -208,3 +209,17 @@ def test_it_goes_from_us_and_from_the_gist_of_its_talk(home):
     forget(client, f"Dana had a miscarriage last spring (from {said})")
     assert us.read_bytes() == b"We joke about gulls.\n"
     assert ("loss" in gists.read_text("utf-8"), "Gulls" in gists.read_text("utf-8")) == (False, True)
+
+
+def test_nothing_is_forgotten_while_its_messages_cannot_be_looked_for(home, monkeypatch):
+    def fail(*arguments):
+        raise sqlite3.OperationalError("disk I/O error")
+
+    home.put(CHAT, chat("My brother Callum went into rehab."))
+    client = home.open()
+    with monkeypatch.context() as patch:
+        patch.setattr("inner_life.server.operations.similar.similar", fail)
+        ref = client.call("persona_remember", text=SECRET, where="memory")["ref"]
+        client.refused("persona_forget", ref=ref)
+    client.call("persona_forget", ref=ref)
+    assert "rehab" not in home.say("How is Callum doing in rehab?")
