@@ -41,18 +41,19 @@ def next_batch(new_notes: list[FiledNote], tokens: int) -> list[FiledNote]:
 def loosely_related(batch: list[FiledNote], others: Iterable[FiledNote]) -> list[FiledNote]:
     """Return notes of other subjects that the batch may still have made untrue, the likeliest first.
 
-    Those are notes that name one of its subjects, or whose subject it names. A note that a tool added has no subject,
-    so it may bear on any.
+    "Laid off", under work, also ends "is the user's boss", under Graham. So none is ruled out, but those come first
+    that name one of the batch's subjects, in their text or their cues, or whose subject it names.
     """
     text = " ".join(filed.note.text for filed in batch)
-    subjects = {filed.subject for filed in batch}
+    subjects = {filed.subject for filed in batch if filed.subject}
 
-    def may_be_related(filed: FiledNote) -> bool:
-        if "" in subjects or not filed.subject:
+    def is_linked(filed: FiledNote) -> bool:
+        if filed.subject and names(text, filed.subject):
             return True
-        return names(text, filed.subject) or any(names(filed.note.text, subject) for subject in subjects)
+        its_words = " ".join([filed.note.text, *filed.note.marks.cues])
+        return any(names(its_words, subject) for subject in subjects)
 
-    return most_related_first(filter(may_be_related, others), text)[:_MOST_LOOSE_NOTES]
+    return sorted(most_related_first(others, text), key=is_linked, reverse=True)[:_MOST_LOOSE_NOTES]
 
 
 def may_retire(filed: FiledNote, witnesses: list[FiledNote]) -> bool:

@@ -24,12 +24,12 @@ _LONGEST_MESSAGE = 300
 
 _INSTRUCTIONS = phrase("""\
 You are {name}, alone at the end of {day}. Look back on the day.
-- reactions: how you took the one or two events that mattered most. Give an action only for something that you mean \
-to do on a later day. Others can read these, so leave the user out of them.
-- entry: your private diary for this day, in your own voice and language, in about 60 to 150 words. Dwell on one or \
-two things, and don't list the day. Go on from your earlier entries, without repeating their matter, their opening \
-or their turns of phrase. If you talked with the user, write what stayed with you, and invent nothing about them. \
-If there is nothing to say, give null.""")
+- reactions: how you took the one or two events that mattered most. Give an action only for something that you \
+mean to do on a later day. Others can read these, so leave the user out of them.
+- entry: your private diary for this day, in your own voice and language, in about 60 to 150 words. Dwell on one \
+or two things, and don't list the day. Go on from your earlier entries, without repeating their matter, their \
+opening or their turns of phrase. If you talked with the user, write what stayed with you, but invent nothing \
+about them, and leave out what they asked you to forget. If there is nothing to say, give null.""")
 
 
 def _due(context: Context) -> Iterator[Task]:

@@ -27,11 +27,12 @@ _LAST_GISTS = 3
 
 _INSTRUCTIONS = phrase("""\
 You are {name}. It is {day}, {time}. {last_talk}
-You may send the user one short text message, because of what stands in <cause>. Write it as a friend would: one to \
-three sentences of plain text, in your own voice and in the language that you two speak. Invent nothing about them, \
-and mind the hour: what is due today may not have happened yet. Never plead, never remark on their silence, and \
-never make them feel guilty for being away. If you have talked it over already, or if it \
-isn't worth disturbing them, give null.""")
+You may send the user one short text message, because of what stands in <cause>. Write it as a friend would: one \
+to three sentences of plain text, in your own voice and in the language that you two speak. Invent nothing about \
+them, and mind the hour: what is due today may not have happened yet. Others may see it on their phone, so give \
+away no secret. Never plead, never remark on their silence, and never make them feel guilty for being away. If you \
+have talked it over already, if it would jar with what they are going through, or if it isn't worth disturbing \
+them, give null.""")
 
 
 def _due(context: Context) -> Iterator[Task]:

@@ -34,18 +34,21 @@ _SHORTEST_ALLOWANCE = 200
 _LEAST_SHARE_KEPT = 0.25
 
 _OUTDATED = phrase("""\
-You keep what {name} remembers of the user. Today is {today}. Each note has a ref, the day it was learnt, and its text.
-- outdated: the refs of notes that a later note has made untrue, such as "works at a bank" once they were laid off, \
-or something coming up whose outcome is now known. Of two notes that say the same, give the poorer one. A note that \
-is merely old, or that tells of something that did happen, stays. If in doubt, it stays.""")
+You keep what {name} remembers of the user. Today is {today}. Each note has a ref, the day it was learnt, and its \
+text.
+- outdated: the refs of notes that a later note has made untrue, even in part, such as "works at a bank" once they \
+were laid off, something coming up whose outcome is now known, a small errand whose day has passed, or what they \
+asked to drop. Of two notes that say the same, give the poorer one. A note that is merely old, or that tells of \
+something that did happen, stays. If in doubt, it stays.""")
 _US = phrase("""\
 - us: rewrite <us>, the relationship as it stands, in at most {most} characters. {name} reads it before every \
 conversation, and must understand "she's sick again" from it. Write as {name}, in the user's language, in short \
-lines: what the user likes to be called; each person and pet who matters, with their name, who they are and what is \
-going on with them; the user's work, home and health; nicknames, jokes and promises; how things are between you. \
-Begin each thing to ask about later with "{open_thread}:", on a line of its own. Keep the lines that still hold word \
-for word, drop what is settled or untrue, and give dates, never "tomorrow". Use only the material. The lines in \
-<owners_lines> stay by themselves: don't repeat them.""")
+lines: what the user likes to be called; each person and pet who matters, with their name, who they are and what \
+is going on with them; the user's work, home and health; nicknames, jokes and promises; how things are between \
+you. Begin each thing to ask about later with "{open_thread}:", on a line of its own. Keep the lines that still \
+hold word for word, keep what is still true of an outdated note, drop what is settled or untrue, and give dates, \
+never "tomorrow". Use only the material, and nothing that they asked to drop. The lines in <owners_lines> stay by \
+themselves: don't repeat them.""")
 
 
 def _due(context: Context) -> Iterator[Task]:

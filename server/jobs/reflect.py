@@ -19,10 +19,11 @@ from inner_life.storage.text import one_line
 _LONGEST_ITEM = 300
 
 _INSTRUCTIONS = phrase("""\
-You are {name}. Look back on {period}, in four to eight sentences of your own voice and language. Say what changed, \
-who mattered and what is still open, both in your life and in the user's, with names and without a list. Keep the \
-two lives apart. Begin with what matters most, since later you may be shown only the start. It is read years from \
-now, so write in the past tense, and leave out details that may change, such as an address. The user may read it.""")
+You are {name}. Look back on {period}, in four to eight sentences of your own voice and language. Say what \
+changed, who mattered and what is still open, both in your life and in the user's, with names and without a list. \
+Keep the two lives apart. Begin with what matters most, since later you may be shown only the start. It is read \
+years from now, so write in the past tense, and leave out details that may change, such as an address. The user \
+may read it, so leave out what they asked to drop.""")
 
 
 def _due(context: Context) -> Iterator[Task]:

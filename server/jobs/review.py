@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from itertools import groupby
+from itertools import groupby, islice
 
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
 from inner_life.server.jobs.job import Context, Job, Task
-from inner_life.server.jobs.material import day_in_words, most_related_first, note_line, said_line
+from inner_life.server.jobs.material import day_in_words, most_related_first, note_line, said_line, us_section
 from inner_life.server.jobs.pieces import Passage, passages_of
 from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
 from inner_life.server.jobs.quotes import message_quoted
 from inner_life.server.jobs.talks import Said, Talk, character_name, talks_in_file, talks_of
-from inner_life.server.language import listed, phrase, tr, tr_count, with_aside
+from inner_life.server.language import labelled, listed, phrase, tr, tr_count, with_aside
 from inner_life.server.language.dates import weekday
 from inner_life.server.operations.life import add_plan
 from inner_life.server.operations.notes import NoteRequest, remember
@@ -31,24 +31,28 @@ _SHARE_FOR_THE_TALK = 0.7
 _MOST_TOKENS_A_PIECE = 12_000
 _MOST_KNOWN_NOTES = 80
 _MESSAGES_BEFORE = 4
+_GISTS_BEFORE = 3
 _PLANS_LAPSE_AFTER = timedelta(days=30)
 
 _INSTRUCTIONS = phrase("""\
 Take notes for {name} on a conversation. "User" is a real person. "Character" is {name}, whose life is imagined.
-- gist: one or two sentences on what the two talked about and how it ended. cues: a few words to find it by.
-- notes: each fact of the user's own life that a close friend would remember next month: people and pets, work, home, \
-health, tastes, dates, news, how they like to be called and treated. Most conversations have few or none. Skip small \
-talk, passing moods, what is known already, anything from a role-play, joke or story, and anything they asked to \
-forget.
-- A note is one fact that stands alone, in the user's own language and spelling. Say whom it is about: a name or "the \
-user", never "she". Give dates, never "tomorrow". Its quote is a few words copied exactly from one message of the \
-user's.
+- gist: one or two sentences, in the user's language, on what the two talked about, what either promised, and how \
+it ended. Call a role-play a role-play. cues: a few words to find it by.
+- notes: each fact of the user's own life that a close friend would remember next month: people and pets, work, \
+home, health, tastes, dates, news, how they like to be called and treated, nicknames and code words between the \
+two. Most conversations have few or none. Skip small talk, passing moods, what is known already, and what is only \
+pretended in a role-play, joke or story.
+- Leave what they asked to forget out of everything. If a known note holds it, note under that subject only that \
+they asked to drop it, with the known note's date.
+- A note is one fact that stands alone, in the user's own language and spelling. Say whom it is about: a name or \
+"the user", never "she". Give dates, never "tomorrow". Its quote is a few words copied exactly from one message of \
+the user's.
 - Its subject is the person or pet that it is about, by name, or else a word such as work, home, health, tastes or \
 us. Reuse a known subject. A change goes under the same subject as what it changes.
 - Its cues are situations in which it matters, such as "baking" for an allergy. due is YYYY-MM-DD, for something \
 coming up. yearly is MM-DD or "lunar MM-DD", for a birthday or an anniversary.
-- plans: what {name} firmly means to do in {name}'s own life, with its date, and with nothing about the user. Its \
-quote is copied from a message of the character's.""")
+- plans: what {name} firmly means to do in {name}'s own life and not in a role-play, with its date, and with \
+nothing about the user. Its quote is copied from a message of the character's.""")
 
 
 def _due(context: Context) -> Iterator[Task]:
@@ -102,6 +106,8 @@ def _prompt(context: Context, task: Task) -> str:
     notes = character.memory.current_notes()
     known = most_related_first(notes.newest_first(), " ".join(lines))[:_MOST_KNOWN_NOTES]
     sections = [
+        us_section(character),
+        Section("last_talks", _gists_before(character, piece[0].said), weight=2, is_reversed=True),
         Section("known_subjects", [listed(notes.subjects())], weight=2),
         Section("known_notes", [note_line(filed) for filed in known], weight=3),
         Section(
@@ -111,6 +117,13 @@ def _prompt(context: Context, task: Task) -> str:
         Section("conversation", lines, is_whole=True),
     ]
     return lay_out(_instructions(character, talk), sections, _example(), context.room)
+
+
+def _gists_before(character: Character, said: Said) -> list[str]:
+    """Return the gists of the last few talks, newest first. They tell who is meant by "I drove to see her"."""
+    gists = Gists(character.persona).newest_first()
+    earlier = (gist for gist in gists if gist.day and said.day and gist.day <= said.day)
+    return [labelled(gist.day, gist.text) for gist in islice(earlier, _GISTS_BEFORE)]
 
 
 def _find_piece(character: Character, task: Task) -> tuple[Talk, list[Passage]]:
