@@ -50,6 +50,8 @@ class Section(NamedTuple):
     """It is never cut: the job has made sure that it fits."""
     is_reversed: bool = False
     """Show the last item first. For things that are chosen newest first, and read oldest first."""
+    is_sorted: bool = False
+    """Show the items in order. For things that are chosen by importance, and begin with their date."""
 
 
 def count_tokens(text: str) -> int:
@@ -96,6 +98,8 @@ def lay_out(instructions: str, sections: Sequence[Section], example: object, roo
         items = list(section.items) if section.is_whole else _items_within(section.items, shares[section.tag])
         if section.is_reversed:
             items.reverse()
+        if section.is_sorted:
+            items.sort()
         # Or a text could close its section, and go on as if it were ours.
         body = re.sub(f"(?i)<(/?(?:{tags})>)", r"[\1", "\n".join(items))
         if body:

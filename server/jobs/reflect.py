@@ -42,9 +42,9 @@ def _prompt(context: Context, task: Task) -> str:
     notes = [each for each in keepsakes if not isinstance(each.item, Reflection | Event)]
     sections = [
         persona_section(context.character, weight=1),
-        Section("your_reflections", [_line(each) for each in months], weight=6),
-        Section("your_life", [_line(each) for each in events], weight=3),
-        Section("notes_and_talks", [_line(each) for each in notes], weight=3),
+        Section("your_reflections", [_line(each) for each in months], weight=6, is_sorted=True),
+        Section("your_life", [_line(each) for each in events], weight=3, is_sorted=True),
+        Section("notes_and_talks", [_line(each) for each in notes], weight=3, is_sorted=True),
     ]
     instructions = tr(_INSTRUCTIONS, name=character_name(context.character), period=task.topic)
     return lay_out(instructions, sections, {"text": tr("<the reflection>")}, context.room)
@@ -53,7 +53,7 @@ def _prompt(context: Context, task: Task) -> str:
 def _line(keepsake: Keepsake) -> str:
     item = keepsake.item
     if isinstance(item, Event):
-        text = " / ".join(filter(None, (item.title, item.impact or item.description, item.react.get("thought"))))
+        text = " / ".join(filter(None, (item.title, item.description, item.impact, item.react.get("thought"))))
     else:
         text = item.text
     return labelled(keepsake.when, one_line(text, _LONGEST_ITEM))
