@@ -68,6 +68,7 @@ class Review(Answer):
     cues: Names = Field([])
     notes: list[Note] = Field([], max_length=40)
     plans: list[Plan] = Field([], max_length=10)
+    drop: list[Text] = Field([], max_length=20)
 
 
 class Reconcile(Answer):

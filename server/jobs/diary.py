@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 from datetime import date, time, timedelta
+from itertools import islice
 
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import require_real_text
 from inner_life.server.jobs.job import Context, Job, Task
-from inner_life.server.jobs.material import day_in_words, event_line, persona_section, said_line, us_section
+from inner_life.server.jobs.material import (
+    day_in_words,
+    event_line,
+    latest_gists,
+    persona_section,
+    said_line,
+    us_section,
+)
 from inner_life.server.jobs.prompts import Section, lay_out
 from inner_life.server.jobs.talks import character_name, said_on
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count
@@ -15,12 +23,12 @@ from inner_life.server.operations.diary import last_entries, read_day, write_ent
 from inner_life.server.operations.life import react
 from inner_life.storage.jobs.done import DoneList, key_for
 from inner_life.storage.life.events import REACTION_FIELDS, Event
-from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.text import BLANK, one_line
 
 _EVENING = time(21)
 _EARLIER_ENTRIES = 2
 _LONGEST_MESSAGE = 300
+_GISTS_LOOKED_AT = 100
 
 _INSTRUCTIONS = phrase("""\
 You are {name}, alone at the end of {day}. Look back on the day.
@@ -79,8 +87,7 @@ def _earlier_entries(context: Context, day: date) -> list[str]:
 
 
 def _gists_of(character: Character, day: date) -> list[str]:
-    gists = Gists(character.persona).since(day) if character.has("memory") else []
-    return [gist.text for gist in reversed(gists) if gist.day == day]
+    return [gist.text for gist in islice(latest_gists(character), _GISTS_LOOKED_AT) if gist.day == day]
 
 
 def _example() -> object:

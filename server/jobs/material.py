@@ -1,7 +1,7 @@
 """How the persona, events, notes and messages are put to a model. Several jobs show the same things."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from inner_life.server.character import Character
@@ -12,6 +12,7 @@ from inner_life.server.language.dates import weekday
 from inner_life.storage.life.events import Event
 from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.persona.sections import SECTIONS
+from inner_life.storage.relationship.gists import Gist, Gists
 from inner_life.storage.relationship.us import Us
 from inner_life.storage.text import one_line
 
@@ -41,6 +42,13 @@ def persona_section(character: Character, weight: int = 2) -> Section:
 def us_section(character: Character) -> Section:
     text = Us(character.persona).text() if character.has("memory") else ""
     return Section("between_us", lines_of(text), weight=2)
+
+
+def latest_gists(character: Character) -> Iterator[Gist]:
+    """Yield the gists that may come up, newest first."""
+    if character.has("memory"):
+        withheld = character.memory.withheld()
+        yield from (gist for gist in Gists(character.persona).newest_first() if not withheld.holds(gist.text))
 
 
 def event_line(event: Event, character: Character, *, with_id: bool = False) -> str:

@@ -14,14 +14,18 @@ _LOOSE_ENDS = " \"'.,!?;:。、…"
 
 
 def message_quoted(quote: str, messages: Iterable[Said]) -> Said | None:
-    """Return the first message that holds `quote` as whole words. Letter case, spacing and width don't count."""
+    """Return the first message that holds `quote`."""
+    return next((said for said in messages if is_quoted(quote, said.text)), None)
+
+
+def is_quoted(quote: str, text: str) -> bool:
+    """Return whether `text` holds `quote` as whole words. Letter case, spacing and width don't count."""
     wanted = _plain(quote).strip(_LOOSE_ENDS)
     if byte_size(wanted.replace(BLANK, "").strip()) < _SHORTEST_QUOTE_BYTES:
-        return None
+        return False
     start = r"(?<![a-z])" if wanted[0].isascii() else ""
     end = r"(?![a-z])" if wanted[-1].isascii() else ""
-    pattern = re.compile(start + re.escape(wanted) + end)
-    return next((said for said in messages if pattern.search(_plain(said.text))), None)
+    return bool(re.search(start + re.escape(wanted) + end, _plain(text)))
 
 
 def _plain(text: str) -> str:

@@ -8,7 +8,14 @@ from inner_life.server.character import Character
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
 from inner_life.server.jobs.causes import causes_to_speak
 from inner_life.server.jobs.job import Context, Job, Task
-from inner_life.server.jobs.material import day_in_words, event_line, persona_section, said_line, us_section
+from inner_life.server.jobs.material import (
+    day_in_words,
+    event_line,
+    latest_gists,
+    persona_section,
+    said_line,
+    us_section,
+)
 from inner_life.server.jobs.outbox import has_waiting_message, is_today, may_speak
 from inner_life.server.jobs.prompts import Section, lay_out
 from inner_life.server.jobs.talks import character_name, last_said, last_talk_time
@@ -16,7 +23,6 @@ from inner_life.server.language import labelled, phrase, tr
 from inner_life.server.language.dates import time_since
 from inner_life.storage.jobs.done import DoneList
 from inner_life.storage.jobs.outbox import Outbox
-from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.text import byte_size, one_line, tidy
 
 # The lowest limits among the usual notification services.
@@ -72,8 +78,7 @@ def _prompt(context: Context, task: Task) -> str:
 
 
 def _last_gists(character: Character) -> list[str]:
-    gists = islice(Gists(character.persona).newest_first(), _LAST_GISTS) if character.has("memory") else ()
-    return [labelled(gist.day, gist.text) for gist in gists]
+    return [labelled(gist.day, gist.text) for gist in islice(latest_gists(character), _LAST_GISTS)]
 
 
 def _last_messages(character: Character) -> list[str]:

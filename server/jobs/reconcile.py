@@ -9,7 +9,7 @@ from inner_life.server.character import Character
 from inner_life.server.jobs import comparing
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
 from inner_life.server.jobs.job import Context, Job, Task
-from inner_life.server.jobs.material import day_in_words, lines_of
+from inner_life.server.jobs.material import day_in_words, latest_gists, lines_of
 from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
 from inner_life.server.jobs.talks import character_name
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count
@@ -17,7 +17,6 @@ from inner_life.server.operations.notes import set_aside
 from inner_life.storage.jobs.done import DoneList, key_for
 from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.problems import Refusal
-from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.relationship.us import MOST_CHARACTERS, Us
 from inner_life.storage.text import one_line, tidy
 
@@ -111,7 +110,7 @@ def _prompt(context: Context, task: Task) -> str:
         return lay_out(_instructions(context, None), sections, {"outdated": [], "us": None}, context.room)
 
     us = Us(character.persona).parts()
-    gists = islice(Gists(character.persona).newest_first(), _MOST_GISTS)
+    gists = islice(latest_gists(character), _MOST_GISTS)
     sections += [
         Section("recent_talks", [labelled(gist.day, gist.text) for gist in gists], is_reversed=True),
         Section("owners_lines", lines_of(us.typed)),

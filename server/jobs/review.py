@@ -7,8 +7,16 @@ from itertools import groupby, islice
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
+from inner_life.server.jobs.dropping import texts_to_drop
 from inner_life.server.jobs.job import Context, Job, Task
-from inner_life.server.jobs.material import day_in_words, most_related_first, note_line, said_line, us_section
+from inner_life.server.jobs.material import (
+    day_in_words,
+    latest_gists,
+    most_related_first,
+    note_line,
+    said_line,
+    us_section,
+)
 from inner_life.server.jobs.pieces import Passage, passages_of
 from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
 from inner_life.server.jobs.quotes import message_quoted
@@ -17,6 +25,7 @@ from inner_life.server.language import labelled, listed, phrase, tr, tr_count, w
 from inner_life.server.language.dates import weekday
 from inner_life.server.operations.life import add_plan
 from inner_life.server.operations.notes import NoteRequest, remember
+from inner_life.server.operations.withholding import withhold_texts
 from inner_life.storage.jobs.done import DoneList, key_for
 from inner_life.storage.memory.given_dates import read_due, read_yearly
 from inner_life.storage.memory.marks import cues_that_fit
@@ -42,8 +51,9 @@ it ended. Call a role-play a role-play. cues: a few words to find it by.
 home, health, tastes, dates, news, how they like to be called and treated, nicknames and code words between the \
 two. Most conversations have few or none. Skip small talk, passing moods, what is known already, and what is only \
 pretended in a role-play, joke or story.
-- Leave what they asked to forget out of everything. If a known note holds it, note under that subject only that \
-they asked to drop it, with the known note's date.
+- Leave what they asked to forget out of the gist and the notes. In drop, quote a few words from each message or \
+known note that tells it. If a known note does, add a note under its subject that says only that they asked to \
+drop what they said on that date.
 - A note is one fact that stands alone, in the user's own language and spelling. Say whom it is about: a name or \
 "the user", never "she". Give dates, never "tomorrow". Its quote is a few words copied exactly from one message of \
 the user's.
@@ -122,8 +132,7 @@ def _prompt(context: Context, task: Task) -> str:
 
 def _gists_before(character: Character, said: Said) -> list[str]:
     """Return the gists of the last few talks, newest first. They tell who is meant by "I drove to see her"."""
-    gists = Gists(character.persona).newest_first()
-    earlier = (gist for gist in gists if gist.day and said.day and gist.day <= said.day)
+    earlier = (gist for gist in latest_gists(character) if gist.day and said.day and gist.day <= said.day)
     return [labelled(gist.day, gist.text) for gist in islice(earlier, _GISTS_BEFORE)]
 
 
@@ -173,7 +182,7 @@ def _example() -> object:
         "yearly": None,
     }
     plan = {"quote": tr("<the character's words>"), "text": tr("<the plan>")}
-    return {"gist": tr("<the gist>"), "cues": [], "notes": [note], "plans": [plan]}
+    return {"gist": tr("<the gist>"), "cues": [], "notes": [note], "plans": [plan], "drop": []}
 
 
 def _apply(context: Context, task: Task, answer: answers.Review) -> str:
@@ -191,6 +200,9 @@ def _apply(context: Context, task: Task, answer: answers.Review) -> str:
     gist = Gist(answer.gist, last.day, last.ref, tuple(answer.cues))
     Gists(character.persona).add(gist, character.clock.today())
     _mark_as_reviewed(character, task)
+    # Last, since the piece can't be found again once a message of it is withheld.
+    if unwanted := texts_to_drop(character, answer.drop, talk.messages):
+        withhold_texts(context.caller, unwanted)
 
     counts = [tr_count("{count} note", "{count} notes", new_notes), tr_count("{count} plan", "{count} plans", plans)]
     if dropped := len(answer.notes) - len(notes):

@@ -29,10 +29,15 @@ def drop_request(store: Conversations, boundary: Workspace, clock: Clock, forgot
         store.refuse_reply(conversation, speaker=speaker)
 
 
-def _asks_to_forget(conversation: Conversation, forgotten: str) -> bool:
-    text = conversation.messages[-1].text.lower().replace("’", "'")
+def may_ask_to_forget(message: str) -> bool:
+    text = message.lower().replace("’", "'")
     lines = Path(__file__).with_name("forget_requests.txt").read_text(encoding="utf-8").splitlines()
-    if any(line in text for line in lines if not line.startswith("#")):
+    return any(line in text for line in lines if not line.startswith("#"))
+
+
+def _asks_to_forget(conversation: Conversation, forgotten: str) -> bool:
+    text = conversation.messages[-1].text
+    if may_ask_to_forget(text):
         return True
     terms = {term for term in tokenize(forgotten).terms if len(term) > 3 or not term.isascii()}
     shared = terms & set(tokenize(text).terms)

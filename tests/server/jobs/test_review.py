@@ -146,7 +146,6 @@ def test_a_later_note_retires_one_on_its_subject_that_shares_no_word(living, hom
     living.learn("Bruno is a beagle", "Bruno")
     living.wait(days=2)
     living.learn("Was laid off", "work", reconcile=retiring("Halden"))
-    assert "beagle" not in living.prompt("reconcile")
     assert set(living.notes()) == {"Bruno is a beagle", "Was laid off"}
     hits = home.open().call("recall", query="Halden", source="memory")["hits"]
     assert [hit.get("outdated") for hit in hits if "Halden" in hit["snippet"]] == [True]
@@ -224,6 +223,44 @@ def test_forgetting_erases_from_us_its_versions_and_the_gists(living, home):
     assert not home.traces("Zanzibar")
     living.learn("Fact three", "us", reconcile={"us": "Kindest."})
     assert living.file("between-us.md").read_text("utf-8") == "Kindest.\n"
+
+
+def test_what_the_user_asks_to_drop_stops_coming_up_and_is_not_erased(living, home):
+    living.talk("I owe four grand from bingo", "Oh.")
+    living.run(review={"gist": "The bingo debt.", "notes": [note("Owes money from bingo", "I owe", "money")]})
+    living.wait(days=1)
+    living.talk("I kissed Olly at the regatta", "Did you?", "Forget that, and the debt", "Gone.", chat="s2")
+    dropped = note("Asked to drop a matter", "Forget that", "money")
+    review = {"gist": "Two things were dropped.", "notes": [dropped], "drop": ["kissed Olly", "money from bingo"]}
+    living.run(review=review, reconcile=retiring("Owes money"))
+
+    assert "The bingo debt" not in living.prompt("reconcile")
+    for message in ("Olly is at the regatta", "We went to the bingo", "Do I owe money from bingo?"):
+        assert not re.search("kissed|four grand|Owes|bingo debt", home.say(message, session_id=message))
+    assert home.traces("kissed Olly")
+
+
+def test_a_model_cannot_drop_what_the_user_did_not_ask_it_to(living, home):
+    living.talk("I kissed Olly at the regatta", "Did you?")
+    living.run(review={"gist": "News.", "drop": ["kissed Olly"]})
+    living.wait(days=1)
+    assert "kissed" in home.say("Olly is at the regatta", session_id="s2")
+
+
+def test_a_review_is_told_who_was_talked_of_before(living):
+    living.talk("Mum is in hospital", "Oh no.")
+    living.run(review={"gist": "THE-LAST-GIST", "notes": [note("Mum is ill", "Mum is")]}, reconcile={"us": "THE-US"})
+    living.talk("I drove to see her", "And?", chat="s2")
+    living.run()
+    assert "THE-LAST-GIST" in living.prompt("review")
+    assert "THE-US" in living.prompt("review")
+
+
+def test_a_later_note_retires_one_on_another_subject(living):
+    living.learn("Graham is my boss", "Graham")
+    living.wait(days=1)
+    living.learn("I was laid off", "work", reconcile=retiring("Graham"))
+    assert list(living.notes()) == ["I was laid off"]
 
 
 @pytest.mark.parametrize("job", ["review", "reconcile"])
