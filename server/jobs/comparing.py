@@ -64,5 +64,14 @@ def may_retire(filed: FiledNote, witnesses: list[FiledNote]) -> bool:
     return any(day_of(other) >= day_of(filed) for other in same_subject or witnesses)
 
 
+def successor_of(filed: FiledNote, witnesses: list[FiledNote]) -> FiledNote | None:
+    """Return the note that most likely took this one's place.
+
+    Only one of its own subject counts, since undoing the change sets the successor aside.
+    """
+    later = [other for other in witnesses if other.subject == filed.subject and day_of(other) >= day_of(filed)]
+    return next(iter(most_related_first(later, filed.note.text)), None)
+
+
 def day_of(filed: FiledNote) -> date:
     return filed.day or date.min

@@ -17,7 +17,7 @@ from inner_life.storage.relationship.us import Us
 from inner_life.storage.text import one_line
 
 _LONGEST_ITEM = 400
-_LATIN_WORD = re.compile(r"[^\W\u3400-\u9fff]{4,}")
+_LATIN_WORD = re.compile(r"[^\W\d\u3400-\u9fff]{4,}")
 _CHINESE_PAIR = re.compile(r"(?=([\u3400-\u9fff]{2}))")
 
 

@@ -160,7 +160,7 @@ def _apply(context: Context, task: Task, answer: answers.Reconcile) -> str:
     retired = [filed for filed in older if filed.ref in named and comparing.may_retire(filed, new_that_stay)]
     retired += [filed for filed in new if filed.ref in named and comparing.may_retire(filed, all_that_stay)]
     for filed in retired:
-        set_aside(context.caller, filed.ref)
+        set_aside(context.caller, filed.ref, comparing.successor_of(filed, new_that_stay))
     if us:
         Us(character.persona).replace(us, character.clock.today())
 

@@ -115,7 +115,8 @@ def _prompt(context: Context, task: Task) -> str:
     lines = _as_lines(piece)
     before = talk.messages[: talk.messages.index(piece[0].said)][-_MESSAGES_BEFORE:]
     notes = character.memory.current_notes()
-    known = most_related_first(notes.newest_first(), " ".join(lines))[:_MOST_KNOWN_NOTES]
+    words = " ".join(passage.text for passage in piece)
+    known = most_related_first(notes.newest_first(), words)[:_MOST_KNOWN_NOTES]
     sections = [
         us_section(character),
         Section("last_talks", _gists_before(character, piece[0].said), weight=2, is_reversed=True),

@@ -256,11 +256,14 @@ def test_a_review_is_told_who_was_talked_of_before(living):
     assert "THE-US" in living.prompt("review")
 
 
-def test_a_later_note_retires_one_on_another_subject(living):
+def test_a_note_on_another_subject_is_retired_too_but_has_no_successor(living):
     living.learn("Graham is my boss", "Graham")
+    living.learn("I work at Halden", "work")
     living.wait(days=1)
-    living.learn("I was laid off", "work", reconcile=retiring("Graham"))
-    assert list(living.notes()) == ["I was laid off"]
+    living.learn("I was laid off", "work", reconcile=retiring("Graham", "Halden"))
+    (current,) = living.notes().values()
+    successors = {old.note.text: old.note.marks.replaced_by for old in living.character.memory.outdated_notes()}
+    assert successors == {"I work at Halden": current.identity, "Graham is my boss": ""}
 
 
 @pytest.mark.parametrize("job", ["review", "reconcile"])
