@@ -12,10 +12,10 @@ from inner_life.storage.files.typed_text import read_text, rewrite_text
 from inner_life.storage.files.workspace import any_case
 from inner_life.storage.lore.entry import LoreEntry
 from inner_life.storage.lore.format import begins_an_entry, parse, split_entries
+from inner_life.storage.memory.files import US_FILE
 from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.relationship.private_files import PrivateFiles
-from inner_life.storage.relationship.us import US_FILE
 from inner_life.storage.text import digest, tidy
 
 PERSONA_FILES = {section.key: section.file for section in SECTIONS if not section.private}
