@@ -65,6 +65,7 @@ inspector: $(INSTALLED) $(DEVELOPED)
 # In a network of their own, so that the hosts can reach only the scripted model. Linux only.
 hosts: $(INSTALLED) $(DEVELOPED)
 	sh tests/install_tools.sh hosts
+	sh tests/install_tools.sh sillytavern
 	sh tests/install_astrbot.sh
 	$(WITH_NODE) unshare -rn sh -c 'ip link set lo up && $(BIN)/pytest -q -m hosts tests/outside'
 

@@ -50,40 +50,41 @@ class _Config(NamedTuple):
 
 
 def allow_plugins(connection: Connection, dry_run: bool) -> Iterator[str]:
-    config = _read(connection.path)
-    if config.allows_plugins:
-        return
-    if dry_run:
-        yield tr("Would set enableServerPlugins to {value} in {file}.", value="true", file=config.path)
-    else:
-        _write(config.backup, config.bom + config.text)
-        _write(config.path, config.bom + config.with_switch("true"))
-        yield tr("Set enableServerPlugins to {value} in {file}.", value="true", file=config.path)
-    if not config.text:
-        yield tr("If you start SillyTavern with --configPath, set it in that file too.")
-    if others := _other_plugins(connection.path):
+    configs = [config for config in _configs(connection.path) if not config.allows_plugins]
+    for config in configs:
+        if not dry_run:
+            _write(config.backup, config.bom + config.text)
+        yield _set_switch(config, "true", dry_run)
+        if not config.text:
+            yield tr("If you start SillyTavern with --configPath, set it in that file too.")
+    others = _other_plugins(connection.path)
+    if configs and others:
         yield tr("That also turns on what else is in its plugins folder: {names}.", names=listed(others))
 
 
 def disallow_plugins(connection: Connection, dry_run: bool) -> Iterator[str]:
     """Turn server plugins off again, if we turned them on and no other plugin needs them."""
-    config = _read(connection.path)
-    if not config.backup.exists():
-        return
-    if config.allows_plugins and not _other_plugins(connection.path):
-        if dry_run:
-            yield tr("Would set enableServerPlugins to {value} in {file}.", value="false", file=config.path)
-        else:
-            _write(config.path, config.bom + config.with_switch("false"))
-            yield tr("Set enableServerPlugins to {value} in {file}.", value="false", file=config.path)
-    if not dry_run:
-        config.backup.unlink()
+    for config in _configs(connection.path):
+        if not config.backup.exists():
+            continue
+        if config.allows_plugins and not _other_plugins(connection.path):
+            yield _set_switch(config, "false", dry_run)
+        if not dry_run:
+            config.backup.unlink()
 
 
 def obstacles(connection: Connection) -> Iterator[str]:
-    config = _read(connection.path)
-    if not config.allows_plugins:
-        yield tr("enableServerPlugins is off in {file}.", file=config.path)
+    for config in _configs(connection.path):
+        if not config.allows_plugins:
+            yield tr("enableServerPlugins is off in {file}.", file=config.path)
+
+
+def _set_switch(config: _Config, value: str, dry_run: bool) -> str:
+    """Return what to tell the user."""
+    if dry_run:
+        return tr("Would set enableServerPlugins to {value} in {file}.", value=value, file=config.path)
+    _write(config.path, config.bom + config.with_switch(value))
+    return tr("Set enableServerPlugins to {value} in {file}.", value=value, file=config.path)
 
 
 def _other_plugins(path: Path) -> list[str]:
@@ -92,22 +93,24 @@ def _other_plugins(path: Path) -> list[str]:
     return [entry.name for entry in plugins if entry.name != "inner-life"]
 
 
-def _config_path(path: Path) -> Path:
-    """Return the config in SillyTavern's folder, unless the `sillytavern` command from npm has made its own."""
-    own = path / "config.yaml"
-    if own.exists() or path.parent.name != "node_modules":
-        return own
+def _configs(path: Path) -> list[_Config]:
+    """Return the config in SillyTavern's folder. The `sillytavern` command from npm has another, in the user's."""
+    files = [path / "config.yaml"]
+    if path.parent.name == "node_modules":
+        files.append(_user_folder() / "config.yaml")
+    existing = [file for file in files if file.exists()]
+    return [_read(file) for file in existing or files[:1]]
+
+
+def _user_folder() -> Path:
     if sys.platform == "darwin":
-        folder = Path.home() / "Library" / "Application Support" / "SillyTavern"
-    elif sys.platform == "win32":
-        folder = path_from(os.environ, "LOCALAPPDATA", Path.home() / "AppData" / "Local") / "SillyTavern" / "Data"
-    else:
-        folder = path_from(os.environ, "XDG_DATA_HOME", Path.home() / ".local" / "share") / "SillyTavern"
-    return folder / "config.yaml" if (folder / "config.yaml").exists() else own
+        return Path.home() / "Library" / "Application Support" / "SillyTavern"
+    if sys.platform == "win32":
+        return path_from(os.environ, "LOCALAPPDATA", Path.home() / "AppData" / "Local") / "SillyTavern" / "Data"
+    return path_from(os.environ, "XDG_DATA_HOME", Path.home() / ".local" / "share") / "SillyTavern"
 
 
-def _read(path: Path) -> _Config:
-    file = _config_path(path)
+def _read(file: Path) -> _Config:
     try:
         whole = file.read_bytes().decode() if file.exists() else ""
         text = whole.removeprefix(_BOM)

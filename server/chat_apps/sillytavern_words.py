@@ -15,11 +15,12 @@ WORDS = {
     ),
     "speaksFirst": phrase("Let it speak first"),
     "speaksFirstHint": phrase("At most once a day, in its open chat, and not in quiet hours. It needs the box above."),
-    "folder": phrase("Its files are in {folder}"),
+    "folder": phrase('Its folder is "{folder}", in {path}'),
     "lastJob": phrase("Last job: {summary}"),
     "thisChat": phrase("This chat"),
     "chatOn": phrase("Use inner-life in this chat"),
     "chatOnHint": phrase("What is said while this is off is never kept."),
+    "chatRealWorld": phrase("Use the real clock and the life in this chat"),
     "forgetChat": phrase("Forget this chat"),
     "askForgetChat": phrase("Forget all that was said in this chat so far, and the notes that were taken from it?"),
     "forgotten": phrase("Forgotten."),
@@ -28,12 +29,16 @@ WORDS = {
         "from it?"
     ),
     "oldChats": phrase("Bring in old chats"),
-    "askOldChats": phrase("Should {name} also remember your earlier chats? There are {count}."),
+    "askOldChats": phrase("Should {name} also remember your earlier chats? Chats found: {count}."),
+    "looking": phrase("Looking for old chats…"),
     "noOldChats": phrase("There are no chats left to bring in."),
     "bringing": phrase("Bringing in chat {number} of {count}…"),
     "brought": phrase("Chats brought in: {count}."),
     "making": phrase("Making the character from its card…"),
-    "reused": phrase("{name} had a folder already, and remembers what is in it."),
+    "askReuse": phrase(
+        'inner-life has a character in the folder "{folder}" already. Is that {name}? '
+        "Yes carries on with its memories. No leaves it alone."
+    ),
     "down": phrase("Your chat goes on without its memory for now. {cause}"),
     "slow": phrase("inner-life took too long to answer."),
     "unreachable": phrase("inner-life doesn't answer. To see why, run `inner-life doctor`."),

@@ -13,6 +13,7 @@ from inner_life.server.hosts.launch import own_command
 from inner_life.server.keeping import note_as_owners
 from inner_life.server.language import speak, tr
 from inner_life.server.settings import DEFAULT, Settings, load_settings
+from inner_life.server.settings.keys import KEYS
 from inner_life.storage.problems import Refusal
 
 
@@ -30,6 +31,7 @@ def connect_app(app: ChatApp, arguments: Namespace) -> None:
     settings = load_settings(vars(arguments))
     if settings.sources["language"] != DEFAULT:
         speak(settings.language)
+    _refuse_setting_flags(settings)
     path = _app_folder(app, arguments.path, settings)
     connection = Connection(path, own_command(settings.environment), _served_folder(app, path, arguments, settings))
 
@@ -79,6 +81,16 @@ def disconnect_app(app: ChatApp, arguments: Namespace) -> None:
         print(tr("Next: restart the host. The character's files are untouched."))
 
 
+def _refuse_setting_flags(settings: Settings) -> None:
+    """A plugin starts us with no such flag, so it would be dropped without a word. `--language` is for our output."""
+    for key in KEYS:
+        if settings.sources[key.name] == key.flag and key.name not in ("workspace", "language"):
+            reason = tr(
+                "A chat app takes no {flag}. Its settings are in the character's inner-life.toml.", flag=key.flag
+            )
+            raise Refusal(reason)
+
+
 def _app_folder(app: ChatApp, named: str | None, settings: Settings) -> Path:
     path = _named_or_recorded(app, named, settings)
     _require_app(app, path)
@@ -126,7 +138,7 @@ def _served_folder(app: ChatApp, path: Path, arguments: Namespace, settings: Set
         )
         raise Refusal(reason)
     if not arguments.characters:
-        return earlier.folder if earlier else Path.home() / "inner-life" / app.name
+        return earlier.folder if earlier else Path.home() / f"inner-life-{app.name}"
     folder = _absolute(arguments.characters)
     if folder.exists() and not folder.is_dir():
         raise Refusal(tr("--characters: {folder} is not a folder.", folder=folder))

@@ -66,6 +66,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _speak(self, request, call, reply):
         if "chat/completions" in self.path and request.get("stream") is False:
             return self._send(200, "application/json", json.dumps(_whole_chat(call, reply, len(self.server.requests))))
+        if self.path.endswith("v1/completions"):
+            return self._send(200, "application/json", json.dumps({"choices": [{"text": reply}]}))
         if self.path.endswith(":generateContent"):  # Gemini asks for a summary in one piece.
             return self._send(200, "application/json", json.dumps(next(_gemini(call, reply, 0))))
         dialects = {"chat/completions": _chat, "responses": _responses, "v1/messages": _anthropic, "": _gemini}

@@ -1,5 +1,6 @@
 // What happens while the user is not chatting: the characters' jobs, and their first messages.
-import { activeCharacter, allCharacters, isOn, usesRealWorld } from './settings.mjs'
+import { speakFirst } from './first-message.mjs'
+import { allCharacters, isOn } from './settings.mjs'
 import { api, context, isGenerating, reportTrouble, withoutJoiners, withoutMacros } from './tavern.mjs'
 
 const MINUTE = 60_000
@@ -10,8 +11,6 @@ const MOST_CONTEXT = 32_000 // A preset may claim more than its model has.
 
 // By each character's folder, how its last job ended.
 export const lastJobs = new Map()
-// By each character's folder, a first message that was taken just as its chat was closed.
-const undelivered = new Map()
 let lastActivity = -Infinity
 let lastRound = -Infinity
 let isWorking = false
@@ -20,9 +19,14 @@ export function noteActivity() {
   lastActivity = Date.now()
 }
 
+// Lets the next round start as soon as the chat is idle.
+export function hastenRound() {
+  lastRound = -Infinity
+}
+
 // Does whatever is due, and returns whether it looked. It never fails.
 export async function whileIdle() {
-  if (isWorking || !isIdle() || Date.now() - lastRound < BETWEEN_ROUNDS) return false
+  if (isWorking || !isIdle() || !isConnected() || Date.now() - lastRound < BETWEEN_ROUNDS) return false
   isWorking = true
   lastRound = Date.now()
   try {
@@ -36,36 +40,12 @@ export async function whileIdle() {
   return true
 }
 
-// Lets the open chat's character say the message that it has waiting, if any. It never fails.
-export async function speakFirst() {
-  const listener = openForFirstMessage()
-  if (!listener) return
-  const { character, card } = listener
-  try {
-    const message = undelivered.get(character.folder) ?? (await api(character, 'POST', 'outbox')).message
-    if (!message) return
-    undelivered.set(character.folder, message) // inner-life hands a message out only once.
-    if (openForFirstMessage()?.character !== character) return
-    undelivered.delete(character.folder)
-    // Unlike a generation, this command leaves the user's half-typed message alone.
-    await context().SlashCommandParser.commands.sendas.callback({ name: card.avatar }, withoutMacros(message))
-  } catch (error) {
-    reportTrouble(character, error)
-  }
-}
-
-// A first message is about the real day, so it has no place in a group, or in a story that is set elsewhere.
-function openForFirstMessage() {
-  const { characters, characterId, groupId } = context()
-  const card = characters[characterId]
-  const character = activeCharacter(card)
-  return character && !groupId && usesRealWorld(character) && !isGenerating() ? { character, card } : undefined
-}
-
 const isIdle = () => !isGenerating() && Date.now() - lastActivity >= IDLE_AFTER
 
+const isConnected = () => context().onlineStatus !== 'no_connection'
+
 async function doJobs(character) {
-  const mayWork = () => character.jobs && isOn(character) && isIdle() && context().onlineStatus !== 'no_connection'
+  const mayWork = () => character.jobs && isOn(character) && isIdle() && isConnected()
   let retry
   // A retry is already counted and lent to us, so it is answered even if the user has come back.
   while (retry || mayWork()) {

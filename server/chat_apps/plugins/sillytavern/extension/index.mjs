@@ -1,12 +1,13 @@
 // The extension. It ties SillyTavern's events to the other files here.
-import { noteActivity, speakFirst, whileIdle } from './idle.mjs'
+import { speakFirst } from './first-message.mjs'
+import { noteActivity, whileIdle } from './idle.mjs'
 import { chatDeleted, chatOpened, keepChat } from './keeping.mjs'
-import { addPanel, showPanel } from './panel.mjs'
+import { addPanel, showPanel, showStatus } from './panel.mjs'
 import { characterDeleted, characterRenamed, chatRenamed } from './settings.mjs'
 import { context } from './tavern.mjs'
-import { afterReply, beforeReply, warmUp } from './turn.mjs'
+import { beforeReply, warmUp } from './turn.mjs'
 
-const MINUTE = 60_000
+const IDLE_CHECK_EVERY = 10_000
 const { eventSource, eventTypes } = context()
 
 globalThis.innerLifeBeforeReply = (chat, contextSize, abort, type) => beforeReply(contextSize, type)
@@ -29,19 +30,20 @@ on('MESSAGE_SWIPED', chatChanged)
 on('MESSAGE_SWIPE_DELETED', chatChanged)
 // A chat that fails to load also looks like a new one with only its greeting.
 on('MESSAGE_RECEIVED', (index, type) => type === 'first_message' || chatChanged())
-on('GENERATION_ENDED', afterReply)
 on('CHAT_CHANGED', async () => {
   chatOpened()
+  showStatus('')
   showPanel()
   await warmUp()
   await speakFirst()
 })
+on('GROUP_UPDATED', showPanel)
 on('CHAT_RENAMED', chatRenamed)
 on('CHAT_DELETED', name => chatDeleted(name, false))
 on('GROUP_CHAT_DELETED', name => chatDeleted(name, true))
 on('CHARACTER_RENAMED', characterRenamed)
 on('CHARACTER_DELETED', ({ character }) => characterDeleted(character.avatar))
 
-document.querySelector('#send_textarea').addEventListener('keydown', noteActivity)
+document.querySelector('#send_textarea').addEventListener('beforeinput', noteActivity)
 addPanel()
-setInterval(() => whileIdle().then(didWork => didWork && showPanel()), MINUTE)
+setInterval(() => whileIdle().then(didWork => didWork && showPanel()), IDLE_CHECK_EVERY)

@@ -9,7 +9,7 @@ import {
   conversationId,
   retireName,
 } from './settings.mjs'
-import { api, askPlugin, chatNames, confirm, context, post, reportTrouble, say } from './tavern.mjs'
+import { api, askPlugin, chatNames, confirm, context, reportTrouble, savedChat, say } from './tavern.mjs'
 
 // What each conversation was last sent, so that only the changed end is sent again.
 const sent = new Map()
@@ -22,16 +22,17 @@ export function chatOpened() {
 }
 
 // Sends the open chat to each of its characters. It never fails.
-export function keepChat(chat = context().chat) {
-  const changes = []
+export function keepChat() {
   for (const card of cardsInChat()) {
     const character = activeCharacter(card)
-    if (!character) continue
-    const pauses = [...character.pauses, ...chatSettings().pauses]
-    const messages = messagesOf(chat, pauses, context().groupId ? card : undefined)
-    changes.push(put(character, conversationId(character), messages).catch(error => reportTrouble(character, error)))
+    if (character) sendChat(card, character, context().chat).catch(error => reportTrouble(character, error))
   }
-  return Promise.all(changes)
+}
+
+// Sends these messages of the open chat to one character.
+export async function sendChat(card, character, chat) {
+  const pauses = [...character.pauses, ...chatSettings().pauses]
+  await put(character, conversationId(character), messagesOf(chat, pauses, context().groupId ? card : undefined))
 }
 
 // Forgets all of the open chat so far, for good. The chat is off.
@@ -89,10 +90,10 @@ async function askAboutDeleted() {
 
 // An import takes the whole file, so a chat with anything that was said while off counts as empty.
 async function readOldChat(card, name) {
-  const lines = await post('/api/chats/get', { avatar_url: card.avatar, file_name: name })
-  if (!Array.isArray(lines) || lines[0]?.chat_metadata?.innerLife?.pauses.length) return []
-  const messages = messagesOf(lines, allCharacters()[card.avatar].pauses)
-  return messages.length === messagesOf(lines, []).length ? messages : []
+  const { metadata, chat } = await savedChat(card.avatar, name)
+  if (metadata.innerLife?.pauses.length) return []
+  const messages = messagesOf(chat, allCharacters()[card.avatar].pauses)
+  return messages.length === messagesOf(chat, []).length ? messages : []
 }
 
 async function isKept(character, id) {

@@ -5,12 +5,13 @@ const APP_NAMES = ['', 'system', 'sillytavern system']
 
 // Returns what the user and one character said outside the pauses. In a group, pass that character's `card`.
 export function messagesOf(chat, pauses, card) {
+  const { timestampToMoment } = context()
   const messages = chat
     .filter(message => isDialogue(message) && (!card || message.is_user || isBy(card, message)))
     .map(message => ({
       role: message.is_user ? 'user' : 'assistant',
       text: withoutJoiners(message.mes),
-      time: timeOf(message),
+      time: isoTime(timestampToMoment(message.send_date)),
     }))
     .filter(message => !pauses.some(pause => isWithin(pause, message.time)))
   // A greeting that nobody has answered is no conversation.
@@ -36,7 +37,6 @@ function isWithin(pause, time) {
   return pause.from <= moment && moment <= (pause.to ?? Infinity)
 }
 
-function timeOf(message) {
-  const moment = context().timestampToMoment(message.send_date)
+function isoTime(moment) {
   return moment.isValid() && moment.valueOf() > 0 ? moment.toISOString() : undefined
 }

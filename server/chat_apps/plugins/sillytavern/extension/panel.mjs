@@ -1,6 +1,7 @@
 // The panel under Extensions. Names and messages are always set as text, never as HTML.
-import { lastJobs } from './idle.mjs'
-import { bringIn, forgetChat, oldChats } from './keeping.mjs'
+import { folderFor } from './folders.mjs'
+import { hastenRound, lastJobs } from './idle.mjs'
+import { bringIn, forgetChat, keepChat, oldChats } from './keeping.mjs'
 import {
   allCharacters,
   cardsInChat,
@@ -11,7 +12,7 @@ import {
   switched,
   usesRealWorld,
 } from './settings.mjs'
-import { api, askPlugin, confirm, context, isChinese, say } from './tavern.mjs'
+import { api, askPlugin, confirm, say } from './tavern.mjs'
 
 const DRAWER = `
   <div id="inner_life" class="inline-drawer">
@@ -54,7 +55,7 @@ function characterSection(card) {
     speaksFirstBox(character),
     hint('speaksFirstHint'),
     button('oldChats', () => offerOldChats(card, say('noOldChats'))),
-    element('small', say('folder', { folder: character.path })),
+    folderLine(character),
   )
   const summary = lastJobs.get(character.folder)
   if (summary) parts.push(element('small', say('lastJob', { summary })))
@@ -73,43 +74,54 @@ function speaksFirstBox(character) {
   return label
 }
 
+function folderLine(character) {
+  const line = element('small')
+  askPlugin('folders').then(
+    ({ path }) => line.append(say('folder', { folder: character.folder, path })),
+    error => showStatus(error.message),
+  )
+  return line
+}
+
 function chatSection(characters) {
   const chat = chatSettings()
   const parts = [
     element('h4', say('thisChat')),
-    checkbox('chatOn', isOn(chat), on => changeChat({ pauses: switched(chat, on) })),
+    checkbox('chatOn', isOn(chat), on => changeChat({ pauses: switched(chat, on) }).then(keepChat)),
     hint('chatOnHint'),
   ]
-  if (isOn(chat)) parts.push(checkbox('realWorld', characters.some(usesRealWorld), on => changeChat({ realWorld: on })))
-  else parts.push(button('forgetChat', askToForgetChat))
+  if (isOn(chat)) {
+    parts.push(checkbox('chatRealWorld', characters.some(usesRealWorld), on => changeChat({ realWorld: on })))
+  } else {
+    parts.push(button('forgetChat', askToForgetChat))
+  }
   return element('section', ...parts)
 }
 
 function change(character, fields) {
   Object.assign(character, fields)
   saveCharacters()
+  hastenRound()
 }
 
 async function switchCharacter(card, on) {
   const characters = allCharacters()
   const character = characters[card.avatar]
-  if (character) return change(character, { pauses: switched(character, on) })
+  if (!on) return change(character, { pauses: switched(character, false) })
 
   showStatus(say('making'))
-  const { folder, path, wasThere } = await askPlugin('make', {
-    avatar: card.avatar,
-    user: context().name1,
-    language: isChinese() ? 'zh' : undefined, // Otherwise the card's own language is taken.
-    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
-    taken: Object.values(characters).map(other => other.folder),
-  })
-  characters[card.avatar] = { folder, path, pauses: [], realWorld: true, jobs: false, chatIds: {} }
+  const folder = await folderFor(card)
+  showStatus('')
+  if (character) return change(character, { folder, pauses: switched(character, true) })
+
+  characters[card.avatar] = { folder, pauses: [], realWorld: true, jobs: false, chatIds: {} }
   saveCharacters()
   showPanel()
-  await offerOldChats(card, wasThere ? say('reused', { name: card.name }) : '')
+  await offerOldChats(card, '')
 }
 
 async function offerOldChats(card, statusIfNone) {
+  showStatus(say('looking'))
   const names = await oldChats(card)
   const count = names.length
   showStatus(count ? '' : statusIfNone)
@@ -142,7 +154,7 @@ async function act(action) {
   showPanel()
 }
 
-function showStatus(text) {
+export function showStatus(text) {
   document.querySelector('#inner_life .inner-life-status').textContent = text
 }
 

@@ -1,8 +1,8 @@
 // The user's choices. A character's are in SillyTavern's settings, and a chat's are in that chat's file.
 //
 // Both have `pauses`, the times for which they were off: [{from, to}]. One that is off now ends with no `to`.
-// A character also has `folder`, `path`, `realWorld`, `jobs` and `chatIds`. A chat may have its own `realWorld`.
-import { context } from './tavern.mjs'
+// A character also has `folder`, `realWorld`, `jobs` and `chatIds`. A chat may have its own `realWorld`.
+import { asFileName, context } from './tavern.mjs'
 
 // Returns the settings of each character that has been made, by the name of its card's file.
 export function allCharacters() {
@@ -60,8 +60,8 @@ export function retireName(character, name, isGroup) {
   saveCharacters()
 }
 
-export function chatRenamed({ avatarId, groupId, oldFileName, newFileName }) {
-  const [oldName, newName] = [oldFileName, newFileName].map(file => file.replace(/\.jsonl$/, ''))
+export async function chatRenamed({ avatarId, groupId, oldFileName, newFileName }) {
+  const [oldName, newName] = [oldFileName, await asFileName(newFileName)].map(file => file.replace(/\.jsonl$/, ''))
   const isGroup = Boolean(groupId)
   for (const [avatar, character] of Object.entries(allCharacters())) {
     if (!isGroup && avatar !== avatarId) continue

@@ -2,7 +2,8 @@
 import translations from './translations.mjs'
 
 const WORD_JOINER = '\u2060'
-const troubled = new Set()
+// By each character's folder, the failure that the user has been told of.
+const troubles = new Map()
 
 // Its fields go stale, so it is fetched for each use.
 export const context = () => SillyTavern.getContext()
@@ -31,7 +32,7 @@ export function withoutMacros(text) {
 export const withoutJoiners = text => text.replaceAll(WORD_JOINER, '')
 
 // Posts to SillyTavern's server, and returns the answer. An error's message is for the user.
-export async function post(path, body) {
+async function post(path, body) {
   const request = { method: 'POST', headers: context().getRequestHeaders(), body: JSON.stringify(body) }
   const response = await fetch(path, request).catch(() => undefined)
   if (response?.ok) return response.json()
@@ -49,16 +50,30 @@ export function api(character, method, path, body) {
 
 // Tells the user of a failure, but not again until a turn of that character has worked.
 export function reportTrouble(character, error) {
-  if (!troubled.size) toastr.warning(say('down', { cause: error.message }), 'inner-life', { timeOut: 15_000 })
-  troubled.add(character.folder)
+  if (troubles.has(character.folder)) return
+  const isNews = ![...troubles.values()].includes(error.message)
+  troubles.set(character.folder, error.message)
+  if (isNews) toastr.warning(say('down', { cause: error.message }), 'inner-life', { timeOut: 15_000, escapeHtml: true })
 }
 
 export function noteWorking(character) {
-  troubled.delete(character.folder)
+  troubles.delete(character.folder)
 }
 
 // Returns the names of a character's chats.
 export async function chatNames(avatar) {
   const files = await post('/api/characters/chats', { avatar_url: avatar, simple: true })
   return Array.isArray(files) ? files.map(file => file.file_id) : []
+}
+
+// Returns a character's chat as its file has it. One that has no file is empty.
+export async function savedChat(avatar, name) {
+  const lines = await post('/api/chats/get', { avatar_url: avatar, file_name: name })
+  const [header, ...chat] = Array.isArray(lines) ? lines : []
+  return { metadata: header?.chat_metadata ?? {}, chat }
+}
+
+// Returns the name that SillyTavern gives a file, which lacks such characters as ':' and '?'.
+export async function asFileName(name) {
+  return (await post('/api/files/sanitize-filename', { fileName: name })).fileName
 }

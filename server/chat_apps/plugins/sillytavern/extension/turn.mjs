@@ -1,5 +1,5 @@
 // Adds what the character knows to the prompt of each reply.
-import { keepChat } from './keeping.mjs'
+import { sendChat } from './keeping.mjs'
 import { isDialogue } from './messages.mjs'
 import { activeCharacter, cardsInChat, conversationId, usesRealWorld } from './settings.mjs'
 import { api, context, noteWorking, reportTrouble, say, withoutMacros } from './tavern.mjs'
@@ -8,13 +8,14 @@ const LONGEST_WAIT = 8000
 const AFTER_MAIN_PROMPT = 0
 const IN_CHAT = 1
 
+const CARD_PARTS = ['persona', 'lore']
+const REAL_WORLD_PARTS = ['clock', 'life', 'story', 'reminders']
+
 const BYTES_PER_TOKEN = 3
 const OUR_SHARE = 1 / 3
 const LEAST_BUDGET = 500
 const USUAL_BUDGET = 9500
 const CARD_FIELDS = ['description', 'personality', 'scenario', 'system_prompt', 'post_history_instructions']
-
-let isReplying = false
 
 // `contextSize` is the room for the whole prompt, in tokens.
 export async function beforeReply(contextSize, type) {
@@ -23,20 +24,14 @@ export async function beforeReply(contextSize, type) {
   const card = characters[characterId]
   const character = activeCharacter(card)
   if (!character || type === 'quiet' || type === 'impersonate') return
-  isReplying = true
   try {
-    const { stable, turn } = await inTime(askForTurn(card, character, contextSize, type))
+    const { stable, turn, failure } = await inTime(askForTurn(card, character, contextSize, type))
     setPrompts(stable, turn)
-    noteWorking(character)
+    if (failure) reportTrouble(character, failure)
+    else noteWorking(character)
   } catch (error) {
     reportTrouble(character, error)
   }
-}
-
-// A swipe that failed or was stopped brings no message, and yet the chat may have changed.
-export function afterReply() {
-  if (isReplying) setTimeout(keepChat, 500)
-  isReplying = false
 }
 
 // Starts the server when a chat is opened, so that the first reply doesn't wait for it.
@@ -53,10 +48,11 @@ async function askForTurn(card, character, contextSize, type) {
     audience: 'main',
     message: chat.findLast(message => message.is_user && isDialogue(message))?.mes,
     budget: budgetFor(card, contextSize),
-    omit: usesRealWorld(character) ? ['persona', 'lore'] : ['persona', 'lore', 'clock', 'life', 'reminders'],
+    omit: usesRealWorld(character) ? CARD_PARTS : [...CARD_PARTS, ...REAL_WORLD_PARTS],
   }
-  await keepChat(chat) // First, so that a reply which is being replaced can't come to mind.
-  return api(character, 'POST', 'turn', request)
+  // The chat goes first, so that a reply which is being replaced can't come to mind.
+  const failure = await sendChat(card, character, chat).catch(error => error)
+  return { ...(await api(character, 'POST', 'turn', request)), failure }
 }
 
 // Returns our share of the bytes that the card leaves. With ample room, the character's own setting holds.

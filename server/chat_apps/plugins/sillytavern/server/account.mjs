@@ -1,15 +1,13 @@
 // The characters of one SillyTavern account: their folder, and the inner-life server that we start for it.
 import { execFile, spawn } from 'node:child_process'
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
+import { join, resolve as absolute } from 'node:path'
 import { createInterface } from 'node:readline'
 
 const MINUTE = 60_000
 const HUNG_AFTER = 2 * MINUTE
 const LONGEST_IMPORT = 10 * MINUTE
-// In a character's folder, this holds the name of the card's file.
-const CARD_NOTE = '.sillytavern-card'
 
 // A failure whose message is for the user.
 export class Failure extends Error {}
@@ -41,27 +39,26 @@ export class Account {
     }
   }
 
-  // Makes a character from a card. A folder that was made from this card before, and that is not `taken`, is used again.
-  async make(card, { user, language, timezone, taken }) {
-    const avatar = basename(card)
-    const stem = avatar.replace(/\.png$/i, '').replace(/^[.\s]+|[.\s]+$/g, '') || 'character'
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 })
-    for (let number = 1; ; number++) {
-      const name = number === 1 ? stem : `${stem} ${number}`
-      const path = join(this.folder, name)
-      const wasThere = existsSync(path)
-      if (taken.includes(name) || (wasThere && madeFrom(path) !== avatar)) continue
-      if (wasThere) return { folder: name, path, wasThere }
+  // Returns the names of the characters' folders, and the path of the folder that holds them.
+  list() {
+    return { path: this.folder, names: existsSync(this.folder) ? readdirSync(this.folder) : [] }
+  }
 
-      const flags = Object.entries({ workspace: path, user, language, timezone }).filter(([, value]) => value)
-      await this.#run(['import', ...flags.map(([flag, value]) => `--${flag}=${value}`), card])
-      writeFileSync(join(path, CARD_NOTE), avatar)
-      return { folder: name, path, wasThere }
+  // Makes a character from a card, in a new folder whose name is not `taken`. Returns that name.
+  async make(card, { name, user, language, timezone, taken }) {
+    let folder = name
+    for (let number = 2; taken.includes(folder) || existsSync(join(this.folder, folder)); number++) {
+      folder = `${name} (${number})`
     }
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 })
+    const settings = Object.entries({ workspace: join(this.folder, folder), user, language, timezone })
+    const flags = settings.filter(([, value]) => value).map(([flag, value]) => `--${flag}=${value}`)
+    await this.#run(['import', ...flags, absolute(card)])
+    return folder
   }
 
   async bringIn(name, chatFile) {
-    await this.#run(['import', `--workspace=${join(this.folder, name)}`, chatFile])
+    await this.#run(['import', `--workspace=${join(this.folder, name)}`, absolute(chatFile)])
   }
 
   stop() {
@@ -99,11 +96,6 @@ export class Account {
       })
     })
   }
-}
-
-function madeFrom(path) {
-  const note = join(path, CARD_NOTE)
-  return existsSync(note) ? readFileSync(note, 'utf8').trim() : undefined
 }
 
 // Our settings in the shell that started SillyTavern are meant for some other character.

@@ -30,13 +30,16 @@ export function init(router) {
     return account.ask(plainName(folder), method, path, body)
   })
 
-  route('/make', (account, { avatar, ...options }, directories) => {
-    return account.make(join(directories.characters, plainName(avatar)), options)
+  route('/folders', account => account.list())
+
+  route('/make', async (account, { avatar, name, ...options }, directories) => {
+    const card = join(directories.characters, plainName(avatar))
+    return { folder: await account.make(card, { name: plainName(name), ...options }) }
   })
 
   route('/bring-in', async (account, { folder, avatar, chat }, directories) => {
-    const file = join(directories.chats, plainName(plainName(avatar).replace('.png', '')), plainName(`${chat}.jsonl`))
-    await account.bringIn(plainName(folder), file)
+    const chats = join(directories.chats, plainName(avatar.replace('.png', '')))
+    await account.bringIn(plainName(folder), join(chats, plainName(`${chat}.jsonl`)))
     return {}
   })
 }
