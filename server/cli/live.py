@@ -1,5 +1,6 @@
 """`inner-life live`."""
 
+import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from inner_life.server.jobs.agenda import JOBS, Agenda, AgendaBusy
 from inner_life.server.jobs.choice import ModelChoice
 from inner_life.server.jobs.runner import Run, resting_sentence
 from inner_life.server.language import tr, tr_count
-from inner_life.server.scheduling.saved import enter_saved_run
+from inner_life.server.scheduling.saved import LOG_FILE, enter_saved_run
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,6 +57,8 @@ def run(arguments: Namespace) -> int:
 def _load_saved(arguments: Namespace) -> None:
     path = Path(arguments.saved)
     if path.exists():
+        # Task Scheduler keeps no output, and launchd would add to it for ever.
+        sys.stdout = sys.stderr = path.with_name(LOG_FILE).open("w", encoding="utf-8")
         vars(arguments).update(enter_saved_run(path))
     else:  # As for an entry that was pasted from `schedule --print`.
         warn(tr("{file} is missing, so this run has only the scheduler's variables.", file=path))

@@ -13,7 +13,9 @@ from inner_life.server.language import labelled, phrase, tr
 from inner_life.server.operations.reflection import Keepsake, look_back, reflect
 from inner_life.storage.jobs.done import DoneList, key_for
 from inner_life.storage.life.events import Event
+from inner_life.storage.memory.files import REFLECTIONS_FOLDER
 from inner_life.storage.memory.reflections import Reflection
+from inner_life.storage.relationship.private_files import PrivateFiles
 from inner_life.storage.text import one_line
 
 _LONGEST_ITEM = 300
@@ -61,6 +63,8 @@ def _line(keepsake: Keepsake) -> str:
 
 def _apply(context: Context, task: Task, answer: answers.Reflect) -> str:
     require_real_text("text", answer.text)
+    # It retells the conversations, and nobody was there to see it written.
+    PrivateFiles(context.character.persona).keep_from_git(f"{REFLECTIONS_FOLDER}/{task.topic}.md")
     stored = reflect(context.caller, task.topic, answer.text)
     DoneList(context.character.persona, "reflect").add([key_for(task.topic, context.character.clock.today())])
     return stored.file

@@ -18,12 +18,12 @@ from inner_life.server.jobs.material import (
     us_section,
 )
 from inner_life.server.jobs.pieces import Passage, passages_of
+from inner_life.server.jobs.plans import store_plans
 from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
 from inner_life.server.jobs.quotes import message_quoted
 from inner_life.server.jobs.talks import Said, Talk, character_name, talks_in_file, talks_of
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count, with_aside
 from inner_life.server.language.dates import weekday
-from inner_life.server.operations.life import add_plan
 from inner_life.server.operations.notes import NoteRequest, remember
 from inner_life.server.operations.withholding import withhold_texts
 from inner_life.storage.jobs.done import DoneList, key_for
@@ -41,7 +41,6 @@ _MOST_TOKENS_A_PIECE = 12_000
 _MOST_KNOWN_NOTES = 80
 _MESSAGES_BEFORE = 4
 _GISTS_BEFORE = 3
-_PLANS_LAPSE_AFTER = timedelta(days=30)
 
 _INSTRUCTIONS = phrase("""\
 Take notes for {name} on a conversation. "User" is a real person. "Character" is {name}, whose life is imagined.
@@ -196,7 +195,7 @@ def _apply(context: Context, task: Task, answer: answers.Review) -> str:
 
     stored = [remember(context.caller, note).kept for note in notes]
     new_notes = len([kept for kept in stored if not kept.is_duplicate])
-    plans = _store_plans(context, answer.plans, [said for said in messages if not said.is_user])
+    plans = store_plans(context.caller, answer.plans, messages)
     last = piece[-1].said
     gist = Gist(answer.gist, last.day, last.ref, tuple(answer.cues))
     Gists(character.persona).add(gist, character.clock.today())
@@ -241,17 +240,6 @@ def _mark_as_reviewed(character: Character, task: Task) -> None:
     talks = talks_in_file(character, task.background[0])
     if all(passage.key in reviewed for talk in talks for passage in passages_of(talk.messages)):
         done.add({talk.version for talk in talks})
-
-
-def _store_plans(context: Context, plans: list[answers.Plan], by_character: list[Said]) -> int:
-    character = context.character
-    stored = 0
-    for plan in plans if character.has_past() else ():
-        said = message_quoted(plan.quote, by_character)
-        if said and said.time and character.clock.instant() - said.time < _PLANS_LAPSE_AFTER:
-            add_plan(context.caller, plan.text, said.time)
-            stored += 1
-    return stored
 
 
 REVIEW = Job("review", "memory", "main", answers.Review, _due, _prompt, _apply, can_resume=True)

@@ -73,6 +73,12 @@ class PrivateFiles:
             self._prepare(name)
             append_text(self.path(name), text.encode(), mode=PRIVATE_FILE)
 
+    def keep_from_git(self, name: str) -> None:
+        """Have git ignore one file that another store is about to write, and none of its neighbours."""
+        with self.locked():
+            path = self.path(name)
+            self._add_rule(path, f"/{path.name}")
+
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Exclude the other writers of memory."""
@@ -88,9 +94,11 @@ class PrivateFiles:
     def _prepare(self, name: str) -> None:
         """Make the file's folder, and have git ignore the file before it holds anything."""
         path = self.path(name)
+        self._add_rule(path, "*" if "/" in name else f"/{path.name}")
+
+    def _add_rule(self, path: Path, rule: str) -> None:
         self._boundary.require(path)
         make_folder(path.parent, PRIVATE_FOLDER)
-        rule = "*" if "/" in name else f"/{path.name}"
         rules = path.with_name(".gitignore")
         self._boundary.require(rules)
         old = decode(self._bytes(rules) or b"")[0]

@@ -3,6 +3,7 @@
 import json
 import os
 import plistlib
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -116,7 +117,9 @@ def test_the_entry_works_with_no_variables_from_any_folder(wren, crontab, model)
     assert not crontab.exists()
     wren.run("schedule", *model)
     assert crontab.read_text("utf-8") == printed
-    subprocess.run(["/bin/sh", "-c", printed.split(" ", 5)[5]], env={}, cwd="/", check=True)
+    command, log = printed.split(" ", 5)[5].split(" >")  # Task Scheduler has no such redirection.
+    subprocess.run(["/bin/sh", "-c", command], env={}, cwd="/", check=True)
+    assert "1 event" in Path(shlex.split(log)[0]).read_text("utf-8")
     assert list(wren.workspace.glob(".life/*/events.json"))
     assert "1 job done" in wren.run("doctor").stdout
 

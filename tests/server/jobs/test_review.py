@@ -93,12 +93,14 @@ def test_no_job_pins(living):
 
 
 def test_the_characters_plans_reach_the_narrator_and_the_users_life_does_not(living, home):
-    home.put("openclaw/USER.md", "USER-FILE")
+    home.put("openclaw/USER.md", "They are called Sam.\n\nUSER-FILE")
     home.put("openclaw/MEMORY.md", "- OLD-NOTE")
     living.talk("I'll see my oncologist on Friday", "I'll mend the roof on Friday.")
     plans = [
         {"text": "Mend the roof on Friday", "quote": "mend the roof"},
         {"text": "DOCTOR", "quote": "my oncologist"},
+        {"text": "Ask the user about the oncologist", "quote": "mend the roof"},
+        {"text": "Drive Sam to the oncologist", "quote": "mend the roof"},
     ]
     living.run(review={"gist": "oncologist", "plans": plans, "notes": [note("Has an oncologist.", "my oncologist")]})
     prompt = living.prompt("narrate")
@@ -289,6 +291,10 @@ def test_what_jobs_take_from_talk_is_private_and_ignored_by_git(living, home):
     living.talk("PRIVATE two", "Oh.")
     review = {"gist": "PRIVATE gist", "notes": [note("PRIVATE two", "PRIVATE two")]}
     living.run(review=review, reconcile=retiring("PRIVATE one", us="PRIVATE again"))
+    living.wait(days=10)
+    living.talk("Hello", "Hi")
+    living.wait(days=10)
+    assert "reflect" in living.run(reflect={"text": "A PRIVATE month."})
     holders = [path for path in home.traces("PRIVATE") if path.is_relative_to(home.workspace)]
     assert len(holders) >= 7
     assert {path.stat().st_mode & 0o777 for path in holders} == {0o600}
