@@ -1,7 +1,12 @@
-"""Composes one delivery from the parts.
+"""Composes one delivery, which is all that a conversation is told on one turn, from the parts.
 
-A conversation's first delivery is its briefing, and later ones are its news. Both are made the same way: each part is
-told what the conversation has heard of it, and drafts the rest. For a briefing, that is everything.
+A *part* is one piece, such as the soul, the recent events or the recollections. A conversation's first delivery is its
+briefing, and later ones are its news. Both are made the same way: each part is told what the conversation has had of
+it, and drafts the rest. For a briefing, that is everything. Three words say what a conversation has had:
+
+- `shown` is what one part puts into this delivery.
+- `heard` is the record of all earlier deliveries: for each part, digests of what it has shown.
+- `given` lists single notes, events and messages, whichever part showed them, so that no other part repeats them.
 """
 
 from collections.abc import Callable, Collection
@@ -18,10 +23,9 @@ from inner_life.storage.log import log_failure
 from inner_life.storage.state.deliveries import Heard
 
 _GIVEN = "given"
-"""A key of `Heard` that is no part: it lists the notes and events that any part has shown."""
-_MOST_GIVEN = 6000
-_WORTH_FILLING = 200
-"""Bytes of spare room."""
+"""Where `heard` keeps the keys of what was given. Every other name in it is a part's."""
+_MOST_GIVEN_KEYS = 6000
+_LEAST_BYTES_WORTH_FILLING = 200
 
 
 class _PartFailed(Exception):
@@ -38,7 +42,7 @@ def compose(request: BriefingRequest, heard: Heard, *, only: Collection[str] = (
     """
     request = request._replace(
         read_window=cache(partial(visible_window, request.caller)),
-        read_notes=cache(request.character.memory.current_notes),
+        read_notes=request.read_notes or cache(request.character.memory.current_notes),
     )
     parts = [part for part in PARTS if _is_wanted(part, request) and (not only or part.name in only)]
     while True:
@@ -57,9 +61,12 @@ def compose(request: BriefingRequest, heard: Heard, *, only: Collection[str] = (
 
 def heard_after(heard: Heard, delivery: Delivery) -> Heard:
     """Return what a conversation has heard once it has read `delivery` too."""
-    digests = {name: shown.digests for name, shown in delivery.shown.items()}
+    after = dict(heard)
+    for name, shown in delivery.shown.items():
+        after[name] = shown.digests
     given = _given_keys(heard, delivery.shown.values())
-    return heard | digests | {_GIVEN: {"keys": " ".join(given[-_MOST_GIVEN:])}}
+    after[_GIVEN] = {"keys": " ".join(given[-_MOST_GIVEN_KEYS:])}
+    return after
 
 
 def _is_wanted(part: Part, request: BriefingRequest) -> bool:
@@ -74,35 +81,36 @@ def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, 
     """Draft the parts in three rounds, and lay them out in their own order."""
     first_parts = [part for part in parts if not (part.drafts_last or part.fills_spare_room)]
     last_parts = [part for part in parts if part.drafts_last]
-    fillers = [part for part in parts if part.fills_spare_room]
+    filling_parts = [part for part in parts if part.fills_spare_room]
 
     # First, the parts that stand alone.
-    first = _draft_each(first_parts, _knowing(request, heard, lambda: Delivery("", {})), heard)
+    first = _draft_each(first_parts, _with_given(request, heard, lambda: Delivery("", {})), heard)
 
     # Then those that report the first ones' problems, or avoid repeating what those will show.
     problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
-    last_request = _knowing(request, heard, lambda: lay_out(_in_order(parts, first), request.budget))
+    last_request = _with_given(request, heard, lambda: lay_out(_in_order(parts, first), request.budget))
     last = _draft_each(last_parts, last_request._replace(problems=problems), heard)
     drafts = _in_order(parts, first | last)
-    without_filler = lay_out(drafts, request.budget)
+    without_fillers = lay_out(drafts, request.budget)
 
-    # Then the one that fills the room that is left.
-    filler = _draft_each(fillers, _knowing(request, heard, lambda: without_filler), heard)
-    room = room_left(without_filler, request.budget)
-    delivery = without_filler
-    if filler and room >= _WORTH_FILLING:
-        fixed = {part: _fixed(draft, without_filler.shown[part.name]) for part, draft in drafts.items()}
-        fixed |= {part: _fixed(draft, draft.render(room)) for part, draft in filler.items()}
-        drafts = _in_order(parts, fixed)
+    # Then those that fill the room that is left. They take nothing from the others, whose texts are frozen.
+    fillers = _draft_each(filling_parts, _with_given(request, heard, lambda: without_fillers), heard)
+    room = room_left(without_fillers, request.budget)
+    delivery = without_fillers
+    if fillers and room >= _LEAST_BYTES_WORTH_FILLING:
+        frozen = {part: _frozen(draft, without_fillers.shown[part.name]) for part, draft in drafts.items()}
+        frozen |= {part: _frozen(draft, draft.render(room)) for part, draft in fillers.items()}
+        drafts = _in_order(parts, frozen)
         delivery = lay_out(drafts, request.budget)
 
     if even_if_bare or any(draft.speaks_alone for draft in drafts.values()):
         return delivery
-    # Nothing is sent, but a part with no text has still brought its digests up to date.
+    # Nothing is sent, so no text may count as heard. A part that had no text keeps its new digests: they say only
+    # that it has looked at its files, and needn't look again.
     return Delivery("", {name: shown for name, shown in delivery.shown.items() if not shown.text})
 
 
-def _knowing(request: BriefingRequest, heard: Heard, so_far: Callable[[], Delivery]) -> BriefingRequest:
+def _with_given(request: BriefingRequest, heard: Heard, so_far: Callable[[], Delivery]) -> BriefingRequest:
     """Return the request, with `given` covering earlier turns and the delivery `so_far`.
 
     Laying that out takes time, so it is done only if a part asks.
@@ -110,7 +118,7 @@ def _knowing(request: BriefingRequest, heard: Heard, so_far: Callable[[], Delive
     return request._replace(given=cache(lambda: set(_given_keys(heard, so_far().shown.values()))))
 
 
-def _fixed(draft: Draft, shown: Shown) -> Draft:
+def _frozen(draft: Draft, shown: Shown) -> Draft:
     """Return a draft that always renders as `shown`, so that laying it out again changes nothing."""
     return draft._replace(render=lambda room: shown)
 
@@ -125,11 +133,11 @@ def _draft_each(parts: list[Part], request: BriefingRequest, heard: Heard) -> di
         except Exception as error:
             raise _PartFailed(part, error) from error
         if draft:
-            drafts[part] = _blaming(part, draft)
+            drafts[part] = _naming_part_on_failure(part, draft)
     return drafts
 
 
-def _blaming(part: Part, draft: Draft) -> Draft:
+def _naming_part_on_failure(part: Part, draft: Draft) -> Draft:
     """Return `draft`, changed so that a failure in rendering it names its part."""
 
     def render(room: int) -> Shown:

@@ -49,9 +49,10 @@ def latest_that_fit(items: Sequence[T], room: int, cost: Callable[[T], int]) -> 
     return chosen[::-1]
 
 
-def shrink_to(room: int, make: Callable[[int], T], cost: Callable[[T], int], most: int = 0) -> T:
-    """Return `make(size)` for the largest size whose cost is within `room`. The size is at most `most`, or `room`."""
-    most = most or room
+def shrink_to(room: int, make: Callable[[int], T], cost: Callable[[T], int], most: int | None = None) -> T:
+    """Return `make(size)` for the largest size, up to `most`, whose cost is within `room`."""
+    if most is None:  # The size is then in bytes too.
+        most = room
     largest = make(most)
     if cost(largest) <= room:
         return largest
@@ -84,7 +85,8 @@ def find_cut(text: str, most: int, how_to_read: Callable[[int], str]) -> Cut:
     room = max(most - longest_note, 0)
     start = first_bytes(text, room * 2 // 3)
     room -= byte_size(start)
-    # The end gets back the headings that were cut. Or it would stand under the start's last one, such as another day's.
+    # If the cut takes out the heading of the text's end, that heading is put back. Otherwise the end would seem to be
+    # under the start's last heading, which may be another day's. Making room for it moves the cut, so we try again.
     room_for_headings = 0
     while True:
         end = _last_bytes(text, room - room_for_headings)

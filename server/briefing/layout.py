@@ -9,7 +9,7 @@ from inner_life.server.language import tr
 from inner_life.storage.text import byte_size, first_bytes
 
 _GAP = "\n\n"
-_OVERDUE_FACTOR = 8
+_PRIORITY_FACTOR = 8
 
 
 class Delivery(NamedTuple):
@@ -55,7 +55,7 @@ def _shared_out(drafts: Mapping[Part, Draft], whole: Mapping[Part, Shown], budge
         return _size(shown[part]) - before
 
     def weight(part: Part) -> int:
-        return part.weight * (_OVERDUE_FACTOR if drafts[part].is_overdue else 1)
+        return part.weight * (_PRIORITY_FACTOR if drafts[part].has_priority else 1)
 
     # Lists go first, since they can seldom use a share to the byte. Texts then take up what the lists hand back.
     lists = sorted((part for part in drafts if drafts[part].in_items), key=weight)

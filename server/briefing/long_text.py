@@ -46,7 +46,7 @@ def _continuation(text: str, owed: range, digests: Digests, lead: str) -> Draft:
             return Shown("", _owing(digests, owed))
         return Shown(lead + piece, _owing(digests, owed[len(piece) :]))
 
-    return Draft(render, in_items=True, is_overdue=True)
+    return Draft(render, in_items=True, has_priority=True)
 
 
 def _whole_lines(text: str, most: int) -> str:

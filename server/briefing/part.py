@@ -41,7 +41,7 @@ class Draft(NamedTuple):
     """Whether it shows whole items. It then hands back what it can't use of its share."""
     speaks_alone: bool = True
     """Whether it is worth a delivery. If not, a hook sends it only along with something else."""
-    is_overdue: bool = False
+    has_priority: bool = False
     """Whether it is a pin, or the rest of the persona, which go before other things when not everything fits."""
     problems: tuple[Problem | str, ...] = ()
     """What the part couldn't read. The last part of the briefing reports them."""

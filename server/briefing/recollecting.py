@@ -13,13 +13,13 @@ from inner_life.storage.chats.source import unit_of
 from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.memory.notes import read_notes
 from inner_life.storage.persona.sections import DAILY, MEMORY
-from inner_life.storage.search.association import Association, Wanted, associate
+from inner_life.storage.search.association import Association, Rules, associate
 from inner_life.storage.search.documents import CHARACTER, Hit, Scope
 from inner_life.storage.search.remarks import Remark, is_about_shared_past, speaks_of_the_listener
 from inner_life.storage.text import byte_size, one_line
 
 _LONGEST_LABELS = 60
-_SOURCES = ("memory", "life", "chat")
+_SOURCES = {"memory", "life", "chat"}
 
 
 def draft_recollections(request: BriefingRequest, remark: Remark, heard: Digests, *, after: str) -> Draft | None:
@@ -32,7 +32,7 @@ def draft_recollections(request: BriefingRequest, remark: Remark, heard: Digests
     heading = f"# {title}\n\n{caution}\n"
     if after:
         heading = f"{after}\n\n{heading}"
-    items = [_item(association, request.clock.today()) for association in found]
+    items = [_item(association, request) for association in found]
 
     def render(room: int) -> Shown:
         count = len(items)
@@ -49,11 +49,12 @@ def draft_recollections(request: BriefingRequest, remark: Remark, heard: Digests
 def _associations(request: BriefingRequest, remark: Remark) -> list[Association]:
     character, today = request.character, request.clock.today()
     is_about_us = is_about_shared_past(remark.query.typed)
+    sources = _SOURCES if request.tells_of_life else _SOURCES - {"life"}
     withheld = character.memory.withheld()
     current = character.conversations.current(request.conversation) if request.conversation else None
 
-    def may_come(hit: Hit) -> bool:
-        if hit.ref.source not in _SOURCES or _is_of_a_day_to_come(hit, today) or withheld.holds(hit.text):
+    def is_allowed(hit: Hit) -> bool:
+        if hit.ref.source not in sources or _is_of_a_day_to_come(hit, today) or withheld.holds(hit.text):
             return False
         if current and hit.conversation == current.id:  # The model has these messages already.
             return False
@@ -63,17 +64,17 @@ def _associations(request: BriefingRequest, remark: Remark) -> list[Association]
     def given() -> set[str]:
         return {*request.given(), *_loaded_by_the_host(request)}
 
-    wanted = Wanted(
-        may_come,
+    rules = Rules(
+        is_allowed,
         is_new=lambda hit: _key(hit) not in given(),
-        is_part_of_a_story=lambda hit: hit.ref.source != "life",  # An event is over, and no later note overtakes it.
+        can_be_followed_up=lambda hit: hit.ref.source != "life",  # An event is over, and no later note overtakes it.
         own_names=" ".join(character.names_in("USER.md") + character.names_in("IDENTITY.md")),
         present_unit=unit_of(current.file.path) if current else None,
     )
     character.diary.vet_caches()
     character.diary.make_room_for_caches()
     scope = Scope(horizon=character.life.horizon().timestamp())
-    return associate(character.turn_index, remark, scope, wanted)
+    return associate(character.turn_index, remark, scope, rules)
 
 
 def _is_of_a_day_to_come(hit: Hit, today: date) -> bool:
@@ -113,15 +114,17 @@ def _key(hit: Hit) -> str:
     return hit.ref.id[:KEY_LENGTH]
 
 
-def _item(association: Association, today: date) -> str:
-    text = f"\n- {_line(association.hit, today)}"
+def _item(association: Association, request: BriefingRequest) -> str:
+    text = f"\n- {_line(association.hit, request)}"
     for hit in association.follow_ups:
-        text += "\n  - " + tr("Since then: {memory}", memory=_line(hit, today))
+        text += "\n  - " + tr("Since then: {memory}", memory=_line(hit, request))
     return text
 
 
-def _line(hit: Hit, today: date) -> str:
-    when = with_aside(age(hit.day, today), hit.day) if hit.day else age(None, today)
+def _line(hit: Hit, request: BriefingRequest) -> str:
+    when = age(hit.day, request.clock.today())
+    if hit.day and request.tells_dates:
+        when = with_aside(when, hit.day)
     origin = {"life": tr("your life"), "chat": tr("an old chat")}.get(hit.ref.source, tr("a note"))
     if hit.labels:
         origin += f" [{one_line(hit.labels, _LONGEST_LABELS)}]"

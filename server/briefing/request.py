@@ -24,16 +24,20 @@ class BriefingRequest(NamedTuple):
     budget: int
     """In bytes."""
     half: Half | None = None
-    """None asks for both halves."""
+    """For a plugin that asks for the persona and the life apart. None asks for both."""
     conversation: str = ""
     message: str = ""
     """What the user has just said, where the host tells us."""
     host_loads: Collection[str] = ()
-    """The names of the parts that the host gives the model by itself."""
+    """The names of the parts that the host gives the model by itself, as OpenClaw does `SOUL.md`. We leave them out."""
+    tells_dates: bool = True
+    """False for a story that is set in another time. A memory then has its age, and no date or hour."""
+    tells_of_life: bool = True
+    """False for a story that is set elsewhere. No event of the life then comes to mind."""
     problems: tuple[Problem | str, ...] = ()
     """What has gone wrong so far. For a part that `drafts_last`, the other parts' problems are included."""
 
-    # The rest is filled in by briefing.py.
+    # What is known of the conversation so far.
     is_news: bool = False
     """Whether the conversation has had its briefing, and is to hear only what changed."""
     last_turn: datetime | None = None
@@ -41,6 +45,8 @@ class BriefingRequest(NamedTuple):
     """The local date of this conversation's last turn."""
     last_visit: datetime | None = None
     """When the character was last in another conversation."""
+
+    # These are filled in by briefing.py. They are functions, so that nothing is worked out unless a part asks.
     given: Callable[[], Collection[str]] = frozenset
     """Returns the key of each note and event that the conversation has been given.
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
+from functools import cache
 from typing import NamedTuple
 
 from inner_life.server.briefing.briefing import compose, heard_after
@@ -58,7 +59,8 @@ def brief_app(
 ) -> AppTurn:
     """Return all that the model should know for one turn, since the app keeps none of it from the last."""
     character = caller.character
-    stable_request = BriefingRequest(caller, "api", int(budget * _STABLE_SHARE))
+    read_notes = cache(character.memory.current_notes)
+    stable_request = BriefingRequest(caller, "api", int(budget * _STABLE_SHARE), read_notes=read_notes)
     stable_parts = ["problems", *_parts_wanted(STABLE_PARTS, omit)]
     stable = compose(stable_request, {}, only=stable_parts, even_if_bare=True)
 
@@ -68,6 +70,9 @@ def brief_app(
         budget - byte_size(stable.text),
         conversation=conversation,
         message=message,
+        tells_dates="clock" not in omit,
+        tells_of_life="life" not in omit,
+        read_notes=read_notes,
         last_turn=_time_of_last_reply(character, conversation) if caller.may("be kept") else None,
     )
     turn_parts = ["guest", "problems", *_parts_wanted(TURN_PARTS, omit)]

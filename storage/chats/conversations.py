@@ -19,6 +19,7 @@ from inner_life.storage.chats.editing import edit_message
 from inner_life.storage.chats.format import Message, Side, as_markdown, chat_heading, parse
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, append_paragraph, make_folder, replace_file
+from inner_life.storage.files.stamps import StampedCache
 from inner_life.storage.files.workspace import any_case, likely_case, names_in
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.persona.sections import DAILY
@@ -34,6 +35,7 @@ MOST_FILE_BYTES = 128 * 1024
 TURN_LENGTH = 8
 """A message's id starts with that of its turn, which its reply shares."""
 _FILES_THAT_MAY_OVERLAP = 8
+_MOST_MONTHS_LISTED = 600
 
 
 class ConversationFile(NamedTuple):
@@ -75,6 +77,7 @@ class Conversations:
     def __init__(self, persona: Persona, clock: Clock) -> None:
         self._persona = persona
         self._clock = clock
+        self._months = StampedCache(_list_month, most=_MOST_MONTHS_LISTED)
 
     def folder(self) -> Path:
         return likely_case(any_case(self._persona.folder(), DAILY.name), FOLDER_NAME)
@@ -196,10 +199,14 @@ class Conversations:
         if not self._persona.boundary.allows(folder):
             return
         for month in sorted(names_in(folder), reverse=True):
-            month_folder = folder / month
-            for name in sorted(names_in(month_folder), key=lambda name: name.removesuffix(".md"), reverse=True):
-                if found := _FILE_NAME.fullmatch(name):
-                    yield ConversationFile(month_folder, name, found[1], found[2].lower(), bool(found[3]))
+            yield from self._months.get(folder / month) or []
+
+
+def _list_month(folder: Path) -> list[ConversationFile]:
+    """Return the files in a month's folder, newest first."""
+    names = sorted(names_in(folder), key=lambda name: name.removesuffix(".md"), reverse=True)
+    matches = filter(None, map(_FILE_NAME.fullmatch, names))
+    return [ConversationFile(folder, found[0], found[1], found[2].lower(), bool(found[3])) for found in matches]
 
 
 def make_private_folder(folder: Path) -> None:

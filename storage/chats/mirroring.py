@@ -70,12 +70,17 @@ class Mirror:
         """Work out the change that makes the chat `messages` from index `first` on. Return what it would take out."""
         before = self._before
         sent = [self._slot_for(message) for message in messages]
-        context_start = min(before.context_start, len(before.slots))
-        if first is None:
-            first = context_start = context_start + guess_start(before.slots[context_start:], sent)
-        gaps = [Slot()] * (first - len(before.slots)) if sent else []
-        head, old = before.slots[:first] + gaps, before.slots[first:]
 
+        # Part the chat as we had it into the head, which stays, and the old messages that `sent` takes the place of.
+        context_start = min(before.context_start, len(before.slots))
+        if first is None:  # The app sends its latest messages, and doesn't know their index.
+            context_start += guess_start(before.slots[context_start:], sent)
+            first = context_start
+        never_sent = [Slot()] * (first - len(before.slots)) if sent else []
+        head = before.slots[:first] + never_sent
+        old = before.slots[first:]
+
+        # Find which of the old messages are gone, which of the sent ones are new, and the other chats that hold any.
         pairing = pair_up(old, sent)
         staying = set(pairing.same.values())
         gone = [slot for place, slot in enumerate(old) if place not in staying and slot.fingerprint]
@@ -83,9 +88,12 @@ class Mirror:
         fingerprints = {slot.fingerprint for slot in (*gone, *new, *before.leftovers)}
         self._others = list(self._records.others_holding(fingerprints, but=self._chat))
 
-        slots = self._settle(head, old, _with_times(sent, old, pairing, self._now()), messages, pairing, wording)
+        sent = _with_times(sent, old, pairing, self._now())
+        slots = self._settle(head, old, sent, messages, pairing, wording)
         forgotten = [*before.forgotten, *(slot for slot in gone if self._is_forgotten(slot))]
         self._after = MirrorRecord(slots, min(context_start, first), list(dict.fromkeys(forgotten)), leftovers=[])
+
+        # A message leaves its file only when no chat holds it any longer.
         still_held = {slot.id for record in (self._after, *self._others) for slot in record.slots}
         self._removed = [slot for slot in (*before.leftovers, *gone) if slot.file and slot.id not in still_held]
         return list(self._removed_messages())
@@ -129,25 +137,29 @@ class Mirror:
         following = _next_stored(settled, len(sent))
         namesakes = self._by_fingerprint()
 
-        slots = list(head)
-        previous = next((slot for slot in reversed(head) if slot.file), Slot())
-        for place, (slot, message) in enumerate(zip(sent, messages, strict=True)):
+        def settle_new(place: int, previous: Slot) -> Slot:
+            """`previous` is the last message before this one that is stored."""
+            slot = sent[place]
+            text = wording.fit(messages[place].text)
+            if not text:  # It is counted, and not stored.
+                return slot
             replaced = old[pairing.replaced[place]] if place in pairing.replaced else Slot()
-            text = "" if place in settled else wording.fit(message.text)
-            if text and self._repeats_forgotten(slot, text, replaced, previous, namesakes[slot.fingerprint]):
-                text = BLANK
-            if place in settled:
-                slot = settled[place]
-            elif text == BLANK:
-                slot = slot._replace(is_forgotten=True)
-            elif text and (found := self._elsewhere.take(slot, text)):
-                slot = found
-            elif text:
-                speaker = wording.user if slot.is_user else wording.character
-                slot = self._files.add(slot, text, speaker, earlier=[replaced, previous], following=following[place])
-                self.added.append(slot)
+            if text == BLANK or self._repeats_forgotten(slot, text, replaced, previous, namesakes[slot.fingerprint]):
+                return slot._replace(is_forgotten=True)
+            if stored_already := self._elsewhere.take(slot, text):
+                return stored_already
+            speaker = wording.user if slot.is_user else wording.character
+            added = self._files.add(slot, text, speaker, earlier=[replaced, previous], following=following[place])
+            self.added.append(added)
+            return added
+
+        slots = list(head)
+        last_stored = next((slot for slot in reversed(head) if slot.file), Slot())
+        for place in range(len(sent)):
+            slot = settled[place] if place in settled else settle_new(place, last_stored)
             slots.append(slot)
-            previous = slot if slot.file else previous
+            if slot.file:
+                last_stored = slot
         return slots
 
     def _shared_with_another_chat(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inner_life.storage.files.stamps import Stamp
+from inner_life.storage.files.tree import Files
 from inner_life.storage.memory.files import (
     KEY_LENGTH,
     LEARNT_FOLDER,
@@ -63,15 +64,67 @@ class _Listed(NamedTuple):
     outline: Outline
 
 
-class CurrentNotes:
-    """A snapshot. Making it costs a `stat` for each file, and then only the notes that are asked for are read."""
+class NoteList:
+    """Lists the outline of every note. It parses only the files that have changed since the memo was saved."""
 
-    def __init__(self, files: MemoryFiles, today: date, memo_path: Path | None) -> None:
+    def __init__(self, files: MemoryFiles) -> None:
+        self._files = files
+        self._last: tuple[object, list[_Listed]] = (None, [])
+
+    def as_of(self, today: date, memo_path: Path | None) -> list[_Listed]:
+        """Return the outlines. This costs a `stat` for each file, and in a server nothing more until one changes."""
+        scanned = self._files.scan()
+        state, listed = self._last
+        if state != (today, scanned):
+            listed = self._list(self._in_order(scanned), today, memo_path)
+            self._last = ((today, scanned), listed)
+        return listed
+
+    def _in_order(self, scanned: dict[str, Files]) -> list[_File]:
+        """Return the files in the order of their names, which puts `MEMORY.md` first."""
+        folder = self._files.folder()
+        return sorted(
+            _File(name_within(folder, path), unit, path, stamp)
+            for unit, files in scanned.items()
+            for path, stamp in files
+        )
+
+    def _list(self, files: list[_File], today: date, memo_path: Path | None) -> list[_Listed]:
+        known = load_memo(memo_path) if memo_path else {}
+        memo: Memo = {}
+        iso_today = today.isoformat()
+        listed = []
+        for file in files:
+            is_dated_ahead = _iso_date_of(file.unit) > iso_today
+            if is_dated_ahead and hidden_until(file.name):
+                continue
+            key = f"{file.unit} {is_dated_ahead} {file.stamp}"
+            memo[key] = known[key] if key in known else self._outlines_of(file, today)
+            listed += [_Listed(file, Outline(*outline)) for outline in memo[key]]
+        if memo_path and memo.keys() != known.keys():
+            save_memo(memo_path, memo)
+        return listed
+
+    def _outlines_of(self, file: _File, today: date) -> list[list[object]]:
+        text = self._files.persona.reader.text(Path(file.path), [])
+        return [list(Outline.of(note, day)) for note, day in current_notes_in(text, file.name, today)]
+
+
+def _iso_date_of(unit: str) -> str:
+    """Return the date that a unit starts with, or "" for one with none, such as `main` or a bare digest."""
+    start, _, _ = unit.partition("~")
+    return start if "-" in start else ""
+
+
+class CurrentNotes:
+    """A snapshot. Only the notes that are asked for are read."""
+
+    def __init__(self, files: MemoryFiles, today: date, listed: list[_Listed]) -> None:
         self._files = files
         self._today = today
         self._withheld = Withheld.read(files)
         self._texts: dict[str, str] = {}
-        self._listed = self._list(memo_path)
+        self._listed = listed
 
     def newest_first(self) -> Iterator[FiledNote]:
         """Yield every note that may come up unasked. Those with no date come last."""
@@ -118,35 +171,6 @@ class CurrentNotes:
             if each.outline.has_unreadable_mark and not self._is_old_daily_note(each.file):
                 problems += [bad_mark(self._files, Path(each.file.path), filed.note) for filed in self._read([each])]
         return problems
-
-    def _list(self, memo_path: Path | None) -> list[_Listed]:
-        """Return the outline of every note, parsing only the files that have changed since the memo was saved."""
-        known = load_memo(memo_path) if memo_path else {}
-        memo: Memo = {}
-        today = str(self._today)
-        listed = []
-        for file in self._stamped_files():
-            is_dated_ahead = "-" in file.unit and file.unit[: len(today)] > today  # Its unit starts with its date.
-            if is_dated_ahead and hidden_until(file.name):
-                continue
-            key = f"{file.unit} {is_dated_ahead} {file.stamp}"
-            memo[key] = known[key] if key in known else self._outline(file.path, file.name)
-            listed += [_Listed(file, Outline(*outline)) for outline in memo[key]]
-        if memo_path and memo.keys() != known.keys():
-            save_memo(memo_path, memo)
-        return listed
-
-    def _stamped_files(self) -> list[_File]:
-        """Return every file of notes in the order of their names, which puts `MEMORY.md` first."""
-        folder = self._files.folder()
-        return sorted(
-            _File(name_within(folder, path), unit, path, stamp)
-            for unit, files in self._files.scan().items()
-            for path, stamp in files
-        )
-
-    def _outline(self, path: str, name: str) -> list[list[object]]:
-        return [list(Outline.of(note, day)) for note, day in current_notes_in(self._text_of(path), name, self._today)]
 
     def _read(self, listed: Iterable[_Listed]) -> Iterator[FiledNote]:
         folder, lasting = self._files.folder().name, self._files.lasting().name

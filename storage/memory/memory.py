@@ -9,7 +9,7 @@ from inner_life.storage.clock import Clock
 from inner_life.storage.files.conflicts import copies_in
 from inner_life.storage.files.workspace import OwnedFiles
 from inner_life.storage.lazy import made_once
-from inner_life.storage.memory.current import CurrentNotes, FiledNote, bad_mark
+from inner_life.storage.memory.current import CurrentNotes, FiledNote, NoteList, bad_mark
 from inner_life.storage.memory.daily import DailyNotes, problems_of_copies
 from inner_life.storage.memory.files import GISTS_FOLDER, MemoryFiles, is_markdown, is_outdated
 from inner_life.storage.memory.notes import Note, parse_notes, read_notes
@@ -40,6 +40,7 @@ class Memory:
         self._clock = clock
         self._memo_folder = memo_folder
         self._daily = DailyNotes(self.files)
+        self._note_list = NoteList(self.files)
 
     @property
     def keeper(self) -> "Keeper":
@@ -80,7 +81,9 @@ class Memory:
     def current_notes(self) -> CurrentNotes:
         """Return a snapshot of the notes that hold now, in every file."""
         memo_name = f"outlines-{digest(str(self._persona.folder()))[:16]}.json"
-        return CurrentNotes(self.files, self._clock.today(), self._memo_folder and self._memo_folder / memo_name)
+        memo_path = self._memo_folder / memo_name if self._memo_folder else None
+        today = self._clock.today()
+        return CurrentNotes(self.files, today, self._note_list.as_of(today, memo_path))
 
     def outdated_notes(self) -> list[FiledNote]:
         """Return the notes that were replaced or set aside, the latest first."""

@@ -1,67 +1,50 @@
 """Finds the memories that a user's message should bring to mind, without anyone having searched.
 
 A search returns its best hits however poor they are. Here nobody asked, so finding nothing is better than finding
-something wrong. The steps are:
+something wrong. A memory therefore has two scores: a search's rank puts it in order, and its strength, which
+`strength.py` works out, decides whether it may come at all. The steps are:
 
-1. Correct any name in the message that has one slip.
-2. Shortlist the memories that share words with the message. If it names a time, do that within the time first.
-3. Give each word a weight by how rare it is. A memory's strength is the total weight of the words that it shares.
-4. Drop the memories that are weak, or that match by chance.
-5. Take the best few that the conversation doesn't have yet, and add to each the later memories on its subject.
-
-A `Concept` is one word in all its forms. The message arrives as a `Remark`, whose words are of three classes:
-everyday ("morning"), general ("break") and specific ("walnut"). The last two classes are its `meaningful` words.
+1. Correct any name in the message that has a one-letter typo.
+2. Shortlist and rank the memories that share words with the message, and drop the weak ones. If the message names a
+   time, such as "last Friday", that time is searched first, and its memories lead.
+3. Of the best five, take up to three that the conversation doesn't have yet.
+4. If that leaves room, do the same among the character's own lines in old chats, and add the best one.
+5. Add to each memory the later ones on its subject.
 """
 
-import math
 import sqlite3
 from collections.abc import Callable
-from itertools import pairwise
 from typing import NamedTuple
 
 from inner_life.storage.search import spelling
-from inner_life.storage.search.candidates import QUICK, Candidate, Finder, Pool
+from inner_life.storage.search.candidates import QUICK, Among, Candidate, Finder, Pool
 from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.documents import CHARACTER, Hit, Scope, Unit
 from inner_life.storage.search.follow_ups import find_follow_ups
 from inner_life.storage.search.index import SearchIndex
-from inner_life.storage.search.ranking import Weights, oldest_first, once_each, rank, weigh
-from inner_life.storage.search.remarks import GENERAL_WORDS_FOR_A_SUBJECT, Remark
+from inner_life.storage.search.ranking import Weights, oldest_first, rank, weigh, without_repeats
+from inner_life.storage.search.remarks import Remark
 from inner_life.storage.search.snippets import opening, snippet
+from inner_life.storage.search.strength import strong_enough
 from inner_life.storage.search.tokens import tokenize
-from inner_life.storage.text import byte_size
 
 _SHORTLIST = 20
-# At most three come to mind, out of the best five. So a conversation that has had the best isn't given ever worse ones.
 _MOST_ASSOCIATIONS = 3
+# Once a conversation has had the best five on a subject, it gets no more on it: the sixth would be a poor match.
 _MOST_CONSIDERED = 5
-# A word's weight is log(memories / memories that hold it). With fewer memories than this no word could be rare, so
-# this many are assumed.
-_LEAST_MEMORIES = 300
-# An everyday word has this share of the weight that its rarity would give it.
-_EVERYDAY_SHARE = 0.5
-# A memory must reach all three of these: the weight of a word that is in one memory in twenty, a share of the weight of
-# the whole message, and a share of the strongest memory's strength.
-_LEAST_STRENGTH = 3.0
-_LEAST_SHARE_OF_THE_MESSAGE = 0.08
-_LEAST_SHARE_OF_THE_STRONGEST = 0.4
-# The longer a memory, the likelier it holds some one word by chance. So if it shares only one, that word must be this
-# share of the message's weight for each byte of the memory, up to a limit.
-_LONE_WORD_SHARE_PER_BYTE = 1 / 600
-_MOST_LONE_WORD_SHARE = 0.6
 # If the message asks about a time of at most this many days, its best few matches come however weak they are.
 _SHORT_RANGE_DAYS = 7
 _MOST_FROM_A_SHORT_RANGE = 2
 
 
-class Wanted(NamedTuple):
+class Rules(NamedTuple):
     """The caller's rules on which memories it wants. By default it wants all."""
 
-    may_come: Callable[[Hit], bool] = lambda hit: True
-    """False for one that must not come up unasked. It is treated as if it weren't there."""
+    is_allowed: Callable[[Hit], bool] = lambda hit: True
+    """False for a memory that must not come up unasked. It is treated as if it weren't there."""
     is_new: Callable[[Hit], bool] = lambda hit: True
-    """False for one that the conversation has already. It isn't given, and no weaker one takes its place."""
-    is_part_of_a_story: Callable[[Hit], bool] = lambda hit: True
+    """False for one that the conversation has already. It isn't given, but still counts among the best five."""
+    can_be_followed_up: Callable[[Hit], bool] = lambda hit: True
     """False for one that neither has follow-ups nor is one."""
     own_names: str = ""
     """The user's and the character's. Sharing one of these doesn't make a memory a follow-up."""
@@ -81,177 +64,143 @@ class _Match(NamedTuple):
     """For choosing its snippet. Empty if it is here for its date alone."""
 
 
-def associate(index: SearchIndex, remark: Remark, scope: Scope, wanted: Wanted) -> list[Association]:
-    """Return the memories that a message brings to mind, the best first.
+def associate(index: SearchIndex, remark: Remark, scope: Scope, rules: Rules) -> list[Association]:
+    """Return the memories that a message brings to mind, the best first. The message arrives as a `Remark`."""
 
-    Of the character's own lines in old chats, at most one comes, and it comes last.
-    """
-
-    def question(database: sqlite3.Connection) -> list[Association]:
-        def is_up_to_date(candidate: Candidate) -> bool:
-            """A memory whose file has changed since it was indexed may be untrue by now, or forgotten."""
-            return not index.is_stale(database, candidate.row.ref)
-
-        def may_follow(candidate: Candidate) -> bool:
-            hit = _bare_hit(candidate)
-            return wanted.is_part_of_a_story(hit) and wanted.may_come(hit) and is_up_to_date(candidate)
-
+    def read(database: sqlite3.Connection) -> list[Association]:
         unknown_words = spelling.unknown(database, remark.query, remark.specific)
         corrected = remark.with_corrections(spelling.corrections(database, remark.query, unknown_words))
+        return _Associator(index, database, corrected, scope, rules).associations()
 
-        def new_among_the_best(most: int, *, own_lines: bool) -> list[_Match]:
-            best = _Matcher(database, corrected, scope, wanted, own_lines=own_lines).matches()[:most]
-            return [match for match in best if wanted.is_new(_bare_hit(match.candidate))]
-
-        def follow_ups_of(match: _Match) -> list[Hit]:
-            return find_follow_ups(
-                database,
-                match.candidate,
-                scope,
-                asked=corrected.specific,
-                own_names=wanted.own_names,
-                is_allowed=may_follow,
-            )
-
-        # The character's own lines are weighed apart, or its catchphrases would make the user's words look common.
-        new = new_among_the_best(_MOST_CONSIDERED, own_lines=False)
-        if len(new) < _MOST_ASSOCIATIONS:
-            new += new_among_the_best(1, own_lines=True)
-
-        associations = []
-        for match in new[:_MOST_ASSOCIATIONS]:
-            if is_up_to_date(match.candidate):
-                hit = _hit_with_snippet(match, corrected)
-                associations.append(Association(hit, follow_ups_of(match) if wanted.is_part_of_a_story(hit) else []))
-        return associations
-
-    return index.ask(question, skip=wanted.present_unit)
+    return index.ask(read, skip=rules.present_unit)
 
 
-def word_weights(remark: Remark, pool: Pool, everyday_share: float = _EVERYDAY_SHARE) -> Weights:
-    """Return the weight of each of the message's words. One that no memory holds weighs as if one did."""
-    memories = max(pool.documents, _LEAST_MEMORIES)
-    weights = {}
-    for concept in remark.query.concepts:
-        rarity = math.log(memories / max(pool.frequencies.get(concept, 0), 1))
-        weights[concept] = rarity if concept in remark.meaningful else rarity * everyday_share
-    return weights
-
-
-def shared_words(candidate: Candidate, weights: Weights) -> Weights:
-    """Return the weights of those of the message's words that the memory holds too."""
-    tokens = set(candidate.tokens)
-    return {concept: weight for concept, weight in weights.items() if not tokens.isdisjoint(concept)}
-
-
-class _Matcher:
-    """Steps 2 to 4, for one message: among the character's own lines in chats, or among all other memories."""
+class _Associator:
+    """Steps 2 to 5, for one message."""
 
     def __init__(
-        self, database: sqlite3.Connection, remark: Remark, scope: Scope, wanted: Wanted, *, own_lines: bool
+        self, index: SearchIndex, database: sqlite3.Connection, remark: Remark, scope: Scope, rules: Rules
     ) -> None:
-        self._own_lines = own_lines
+        self._index = index
         self._database = database
         self._remark = remark
         self._scope = scope
-        self._wanted = wanted
+        self._rules = rules
 
-    def matches(self) -> list[_Match]:
-        """Return the memories that should come to mind, the best first. Those of a named time lead."""
+    def associations(self) -> list[Association]:
+        # The character's own lines are weighed apart, or its catchphrases would make the user's words look common.
+        chosen = self._new_among(self._matches("all but own lines")[:_MOST_CONSIDERED])[:_MOST_ASSOCIATIONS]
+        if len(chosen) < _MOST_ASSOCIATIONS:
+            chosen += self._new_among(self._matches("own lines")[:1])
+        return [
+            Association(self._hit_with_snippet(match), self._follow_ups(match.candidate))
+            for match in chosen
+            if self._is_up_to_date(match.candidate)
+        ]
+
+    def _matches(self, among: Among) -> list[_Match]:
+        """Return the memories that match well enough, the best first. Those of a named time lead."""
         remark = self._remark
         if remark.query.is_only_a_time:  # "What did we do on Friday?" has no words to match, so Friday is listed.
-            return self._all_from_named_times()
+            return self._all_from_named_times(among)
         matches = []
         for dates in remark.date_ranges:
             within_dates = self._scope._replace(first=dates.first, last=dates.last)
             takes_weak_matches = remark.asks_about_a_time and dates.days <= _SHORT_RANGE_DAYS
-            matches += self._by_words(within_dates, takes_weak_matches)
-        matches += self._by_words(self._scope, takes_weak_matches=False)
+            matches += self._by_words(within_dates, among, takes_weak_matches=takes_weak_matches)
+        matches += self._by_words(self._scope, among, takes_weak_matches=False)
 
         first_of_each: dict[int, _Match] = {}  # Memories that say the same have the same fingerprint.
         for match in matches:
             first_of_each.setdefault(match.candidate.row.fingerprint, match)
         return list(first_of_each.values())
 
-    def _all_from_named_times(self) -> list[_Match]:
+    def _all_from_named_times(self, among: Among) -> list[_Match]:
         candidates = []
         for dates in self._remark.date_ranges:
             within_dates = self._scope._replace(first=dates.first, last=dates.last)
             candidates += Finder(self._database, self._remark.query, within_dates, _SHORTLIST).oldest().candidates
-        candidates = [each for each in candidates if (each.document.side == CHARACTER) == self._own_lines]
-        return [_Match(each, {}) for each in once_each(oldest_first(candidates)) if self._may_come(each)]
+        wants_own_lines = among == "own lines"
+        candidates = [each for each in candidates if (each.document.side == CHARACTER) == wants_own_lines]
+        return [_Match(each, {}) for each in without_repeats(oldest_first(candidates)) if self._is_allowed(each)]
 
-    def _by_words(self, scope: Scope, takes_weak_matches: bool) -> list[_Match]:
+    def _by_words(self, scope: Scope, among: Among, *, takes_weak_matches: bool) -> list[_Match]:
         scope = scope._replace(once_each=True)
-        finder = Finder(self._database, self._remark.query, scope, _SHORTLIST, QUICK, own_lines=self._own_lines)
-        pool = self._shortlist(finder)
-        names = set(tokenize(" ".join(finder.speakers_around(pool.candidates))).terms)
-
-        ranking_weights = weigh([pool])  # The order is that of a search. Strength only says who may come.
-        ranked = once_each(rank(self._remark.query, [pool], ranking_weights))
-        ranked = [each for each in ranked if not self._shares_only_names(each, names)]
-        chosen = ranked[:_MOST_FROM_A_SHORT_RANGE] if takes_weak_matches else self._strong_enough(ranked, pool)
-        return [_Match(candidate, ranking_weights) for candidate in chosen]
-
-    def _shortlist(self, finder: Finder) -> Pool:
-        """Return the allowed memories that match best, and how many memories hold each of the message's words."""
+        finder = Finder(self._database, self._remark.query, scope, _SHORTLIST, QUICK, among=among)
         pool = finder.whole_words()
+        pool = pool._replace(
+            candidates=[each for each in pool.candidates if self._is_allowed(each)],
+            frequencies=_frequencies_without_repeats(pool, finder),
+        )
+        weights = weigh([pool])
+        ranked = without_repeats(rank(self._remark.query, [pool], weights))
 
-        # A routine line that stands in a hundred notes counts once, so that it doesn't make its words common.
-        frequencies = {concept: count for concept, count in pool.frequencies.items() if count}
-        repeated = {each.row.fingerprint: each for each in pool.candidates if each.is_repeated}
-        for fingerprint, copies in finder.repeats(repeated).items():
-            for concept in frequencies:
-                if not set(concept).isdisjoint(repeated[fingerprint].tokens):
-                    frequencies[concept] = max(frequencies[concept] - (copies - 1), 1)
+        # "Hi Wren" shares a word with every old message that names Wren, and is about none of them.
+        names = set(tokenize(" ".join(finder.speakers_around(pool.candidates))).terms)
+        ranked = [each for each in ranked if not self._is_a_message_sharing_only(names, each)]
 
-        allowed = [candidate for candidate in pool.candidates if self._may_come(candidate)]
-        return pool._replace(candidates=allowed, frequencies=frequencies)
+        if takes_weak_matches:
+            chosen = ranked[:_MOST_FROM_A_SHORT_RANGE]
+        else:
+            chosen = strong_enough(ranked[:_SHORTLIST], self._remark, pool)
+        return [_Match(candidate, weights) for candidate in chosen]
 
-    def _may_come(self, candidate: Candidate) -> bool:
-        return self._wanted.may_come(_bare_hit(candidate))
-
-    def _shares_only_names(self, candidate: Candidate, names: set[str]) -> bool:
-        """Return whether it is a chat message that shares nothing but a speaker's name, as any might with "Hi Wren"."""
+    def _is_a_message_sharing_only(self, names: set[str], candidate: Candidate) -> bool:
+        """Return whether the memory is a chat message, and shares no word with the user's but some of these names."""
         asked = {token for concept in self._remark.query.concepts for token in concept}
         return bool(candidate.document.speaker) and asked.intersection(candidate.tokens) <= names
 
-    def _strong_enough(self, ranked: list[Candidate], pool: Pool) -> list[Candidate]:
-        weights = word_weights(self._remark, pool)
-        plausible = [each for each in ranked[:_SHORTLIST] if not self._matches_by_chance(each, weights)]
-        strengths = [sum(shared_words(candidate, weights).values()) for candidate in plausible]
-        least = max(
-            _LEAST_STRENGTH,
-            _LEAST_SHARE_OF_THE_MESSAGE * sum(weights.values()),
-            _LEAST_SHARE_OF_THE_STRONGEST * max(strengths, default=0),
+    def _follow_ups(self, old: Candidate) -> list[Hit]:
+        if not self._can_be_followed_up(old):
+            return []
+        return find_follow_ups(
+            self._database,
+            old,
+            self._scope,
+            asked=self._remark.specific,
+            own_names=self._rules.own_names,
+            is_allowed=self._may_follow,
         )
-        return [candidate for candidate, strength in zip(plausible, strengths, strict=True) if strength >= least]
 
-    def _matches_by_chance(self, candidate: Candidate, weights: Weights) -> bool:
-        """Return whether it shares too few general words, or one specific word that is too little of the message."""
-        shared = shared_words(candidate, weights)
-        meaningful = [concept for concept in self._remark.meaningful if concept in shared]
-        if self._remark.specific.isdisjoint(meaningful):
-            return _count_words(meaningful) < GENERAL_WORDS_FOR_A_SUBJECT
-        if len(meaningful) > 1:
-            return False
-        least_share = min(_LONE_WORD_SHARE_PER_BYTE * byte_size(candidate.document.text), _MOST_LONE_WORD_SHARE)
-        return sum(shared.values()) < least_share * sum(weights.values())
+    def _hit_with_snippet(self, match: _Match) -> Hit:
+        text = match.candidate.document.text
+        if match.weights:
+            shown = snippet(text, labels="", query=self._remark.query, weights=match.weights)
+        else:
+            shown = opening(text)
+        return match.candidate.row.as_hit(shown, match.candidate.score)
+
+    def _new_among(self, matches: list[_Match]) -> list[_Match]:
+        return [match for match in matches if self._rules.is_new(_bare_hit(match.candidate))]
+
+    def _may_follow(self, candidate: Candidate) -> bool:
+        return self._can_be_followed_up(candidate) and self._is_allowed(candidate) and self._is_up_to_date(candidate)
+
+    def _is_allowed(self, candidate: Candidate) -> bool:
+        return self._rules.is_allowed(_bare_hit(candidate))
+
+    def _can_be_followed_up(self, candidate: Candidate) -> bool:
+        return self._rules.can_be_followed_up(_bare_hit(candidate))
+
+    def _is_up_to_date(self, candidate: Candidate) -> bool:
+        """Return False if the memory's file has changed since it was indexed: it may be untrue by now, or forgotten."""
+        return not self._index.is_stale(self._database, candidate.row.ref)
 
 
-def _count_words(concepts: list[Concept]) -> int:
-    """Count the words among some concepts. Chinese comes as pairs of characters: 办公 and 公室 overlap, and are one."""
-    tokens = [concept[0] for concept in concepts]
-    overlaps = sum(1 for one, other in pairwise(tokens) if not one.isascii() and one[1:] == other[0])
-    return len(tokens) - overlaps
+def _frequencies_without_repeats(pool: Pool, finder: Finder) -> dict[Concept, int]:
+    """Return how many memories hold each word. A routine line that stands in a hundred notes counts once."""
+    repeated = {each.row.fingerprint: each.tokens for each in pool.candidates if each.is_repeated}
+    copies = finder.repeats(repeated)
+
+    def extra_copies_holding(concept: Concept) -> int:
+        holding = [fingerprint for fingerprint in copies if not set(concept).isdisjoint(repeated[fingerprint])]
+        return sum(copies[fingerprint] - 1 for fingerprint in holding)
+
+    return {
+        concept: max(count - extra_copies_holding(concept), 1) for concept, count in pool.frequencies.items() if count
+    }
 
 
 def _bare_hit(candidate: Candidate) -> Hit:
     """Return a hit for the caller's rules to judge. It has no snippet, since making one is slow."""
     return candidate.row.as_hit(snippet="")
-
-
-def _hit_with_snippet(match: _Match, remark: Remark) -> Hit:
-    text = match.candidate.document.text
-    shown = snippet(text, "", remark.query, match.weights) if match.weights else opening(text)
-    return match.candidate.row.as_hit(shown, match.candidate.score)

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterable
 from datetime import date
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from inner_life.storage.search import tables
 from inner_life.storage.search.concepts import Concept
@@ -24,6 +24,10 @@ _LONGEST_ENDING = 5
 _LONGEST_PHRASE = 12
 _JULIAN_DAY_OF_ORDINAL_ZERO = 1721424.5
 _NO_LIMIT = -1
+
+Among = Literal["all", "own lines", "all but own lines"]
+"""Which documents to search. Own lines are what the character said in chats."""
+_COLUMNS: dict[Among, str] = {"all": "", "own lines": "minor_terms", "all but own lines": "terms"}
 
 
 class Effort(NamedTuple):
@@ -65,12 +69,13 @@ class Pool(NamedTuple):
     candidates: list[Candidate]
     frequencies: dict[Concept, int]
     """How many documents hold each concept of the query."""
-    documents: int
-    characters: int
+    document_count: int
+    character_count: int
+    """The size of the whole index."""
 
 
 class Finder:
-    """Finds candidates for one query. `own_lines` says to take only the character's own lines, or to leave them out."""
+    """Finds candidates for one query."""
 
     def __init__(
         self,
@@ -80,14 +85,14 @@ class Finder:
         limit: int,
         effort: Effort = THOROUGH,
         *,
-        own_lines: bool | None = None,
+        among: Among = "all",
     ) -> None:
         self._database = database
         self._query = query
         self._scope = scope
         self._limit = limit
         self._effort = effort
-        self._column = {None: "", True: "minor_terms", False: "terms"}[own_lines]
+        self._column = _COLUMNS[among]
         self._filters = Filters(database, scope)
         self._in_scope = self._filters.for_documents() + self._filters.tier()
         languages = [name for (name,) in database.execute("SELECT name FROM languages")]
@@ -147,7 +152,7 @@ class Finder:
         return [speaker for (speaker,) in self._database.execute(sql)]
 
     def count_documents(self) -> int:
-        return self._pool([], {}).documents
+        return self._pool([], {}).document_count
 
     def repeats(self, fingerprints: Collection[int]) -> dict[int, int]:
         """Return how many documents in scope have each fingerprint."""

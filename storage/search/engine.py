@@ -14,7 +14,7 @@ from inner_life.storage.search.date_ranges import DateRange
 from inner_life.storage.search.documents import Hit, Progress, Scope, no_progress
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.query import Query
-from inner_life.storage.search.ranking import Weights, oldest_first, once_each, rank, rank_fragments, weigh
+from inner_life.storage.search.ranking import Weights, oldest_first, rank, rank_fragments, weigh, without_repeats
 from inner_life.storage.search.snippets import opening, snippet
 from inner_life.storage.text import one_line
 
@@ -181,7 +181,7 @@ class _Search:
 
     def _as_matches(self, ranked: list[Candidate], query: Query | None, weights: Weights) -> list[_Match]:
         if self._scope.once_each:
-            ranked = once_each(ranked)
+            ranked = without_repeats(ranked)
         return [_Match(candidate, query, weights) for candidate in ranked]
 
     def _count_repeats(self, matches: list[_Match]) -> dict[int, int]:

@@ -49,7 +49,7 @@ def find_follow_ups(
         return []
     text = document.text
     remark = read_remark(text)
-    finder = Finder(database, remark.query, scope._replace(first=document.day), _SHORTLIST, own_lines=False)
+    finder = Finder(database, remark.query, scope._replace(first=document.day), _SHORTLIST, among="all but own lines")
     subjects = _subjects(finder, remark, text, asked, own_names=f"{own_names} {document.speaker}")
 
     def latest(candidates: list[Candidate]) -> Candidate | None:

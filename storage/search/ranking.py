@@ -34,7 +34,7 @@ _GENERAL_CHARACTER_SHARE = 0.4
 
 def weigh(pools: Sequence[Pool]) -> Weights:
     """Return how rare each concept is (its IDF). Unlike FTS5's own, this stays above zero in a tiny diary."""
-    documents = sum(pool.documents for pool in pools)
+    documents = sum(pool.document_count for pool in pools)
     frequencies: Counter[Concept] = Counter()
     for pool in pools:
         frequencies.update(pool.frequencies)
@@ -47,7 +47,9 @@ def weigh(pools: Sequence[Pool]) -> Weights:
 
 def rank(query: Query, pools: Sequence[Pool], weights: Weights) -> list[Candidate]:
     """Return the candidates that hold something of the query, with their scores, the best first."""
-    usual_length = max(sum(pool.characters for pool in pools), 1) / max(sum(pool.documents for pool in pools), 1)
+    characters = sum(pool.character_count for pool in pools)
+    documents = sum(pool.document_count for pool in pools)
+    usual_length = max(characters, 1) / max(documents, 1)
     weights = {concept: weight * _share(concept, query, weights) for concept, weight in weights.items()}
     scored = [candidate for pool in pools for candidate in _scored(query, pool, weights, usual_length)]
     typed = query.typed.lower()
@@ -72,7 +74,7 @@ def rank_fragments(query: Query, pools: Sequence[Pool]) -> list[Candidate]:
     return sorted(scored, key=lambda candidate: (candidate.score, candidate.row.number), reverse=True)
 
 
-def once_each(ranked: list[Candidate]) -> list[Candidate]:
+def without_repeats(ranked: list[Candidate]) -> list[Candidate]:
     """Return one of each group of candidates that say the same: the newest, in the place of the best."""
     chosen: dict[int, Candidate] = {}
     for candidate in ranked:

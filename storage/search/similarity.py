@@ -2,7 +2,6 @@
 
 import sqlite3
 
-from inner_life.storage.search.association import shared_words, word_weights
 from inner_life.storage.search.candidates import THOROUGH, Candidate, Finder
 from inner_life.storage.search.documents import Hit, Progress, Scope, no_progress
 from inner_life.storage.search.index import SearchIndex
@@ -11,6 +10,7 @@ from inner_life.storage.search.query import Query
 from inner_life.storage.search.ranking import rank, weigh
 from inner_life.storage.search.remarks import read_remark
 from inner_life.storage.search.snippets import opening
+from inner_life.storage.search.strength import shared_words, word_weights
 
 _SHORTLIST = 20
 _EVERYDAY_SHARE = 0.6

@@ -12,7 +12,8 @@ from inner_life.server.language import labelled, run_on, tr, tr_count, with_asid
 from inner_life.server.language.dates import age
 from inner_life.storage.chats.conversations import Conversation, chat_digest
 from inner_life.storage.chats.format import Message
-from inner_life.storage.chats.source import message_ref
+from inner_life.storage.chats.source import message_id, message_ref
+from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.text import byte_size, one_line
 
@@ -56,7 +57,8 @@ def _last_time(request: BriefingRequest, heard: Digests) -> Draft | None:
 
     def render(room: int) -> Shown:
         fitted = _fitted(lines, min(room, _MOST_BYTES) - byte_size(lead))
-        return Shown(lead + "\n".join(fitted) if fitted else "", digests)
+        quoted = [message_id(each)[:KEY_LENGTH] for each in messages if _as_line(each) in fitted]
+        return Shown(lead + "\n".join(fitted) if fitted else "", digests, given=quoted)
 
     return Draft(render)
 
@@ -89,8 +91,12 @@ def _introduction(request: BriefingRequest, current: Conversation | None) -> str
     first_day, count, has_imported_chats = _acquaintance(request, current)
     if not first_day:
         return ""
-    when = with_aside(first_day, age(first_day, request.clock.today()))
-    met = tr("As far as your records go, you and the user first met on {when}.", when=when)
+    how_long_ago = age(first_day, request.clock.today())
+    if request.tells_dates:
+        when = with_aside(first_day, how_long_ago)
+        met = tr("As far as your records go, you and the user first met on {when}.", when=when)
+    else:
+        met = tr("As far as your records go, you and the user first met {age}.", age=how_long_ago)
     if not count:
         return met
     if has_imported_chats:
@@ -145,13 +151,18 @@ def _ending(request: BriefingRequest, messages: list[Message]) -> str:
 
 
 def _when(request: BriefingRequest, message: Message) -> str:
-    if not message.day:
-        return tr("undated")
-    return with_aside(age(message.day, request.clock.today()), f"{message.day} {message.at}")
+    how_long_ago = age(message.day, request.clock.today())
+    if message.day and request.tells_dates:
+        return with_aside(how_long_ago, f"{message.day} {message.at}")
+    return how_long_ago
 
 
 def _as_lines(messages: list[Message]) -> list[str]:
-    return ["> " + labelled(_speaker(message), one_line(message.text)) for message in messages]
+    return [_as_line(message) for message in messages]
+
+
+def _as_line(message: Message) -> str:
+    return "> " + labelled(_speaker(message), one_line(message.text))
 
 
 def _fitted(lines: list[str], room: int) -> list[str]:

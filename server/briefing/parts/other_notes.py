@@ -32,7 +32,7 @@ def _pins(request: BriefingRequest, heard: Digests) -> Draft | None:
     notice, digests = _what_is_gone(request, heard)
     owed = _owed_pins(request)
     if not request.is_news and request.notes.pinned():
-        digests[_MAY_OWE] = ""  # The briefing may have to cut some from MEMORY.md. The next turn sees to those.
+        digests[_MAY_OWE] = "yes"  # The briefing may have to cut some from MEMORY.md. The next turn sees to those.
     if not owed:
         return sentence_draft(notice, digests=digests, speaks_alone=bool(notice))
 
@@ -44,18 +44,18 @@ def _pins(request: BriefingRequest, heard: Digests) -> Draft | None:
         waiting = len(owed) - len(chosen)
         text = lead + "".join(line for _, line in chosen) + _more_pins(request, waiting)
         # The other parts report what becomes of the notes in their own files.
-        tracked = {filed.note.key: iso(filed.day) for filed, _ in chosen if filed.file.upper() != MEMORY.file.upper()}
-        still_owed = {_MAY_OWE: ""} if waiting else {}
+        tracked = {filed.note.key: iso(filed.day) for filed, _ in chosen if not _is_in_memory_md(filed)}
+        still_owed = {_MAY_OWE: "yes"} if waiting else {}
         keys = [filed.note.key for filed, _ in chosen]
         return Shown(text, digests | tracked | still_owed, is_cut=bool(waiting), given=keys)
 
-    return Draft(render, in_items=True, is_overdue=True)
+    return Draft(render, in_items=True, has_priority=True)
 
 
 def _owed_pins(request: BriefingRequest) -> list[FiledNote]:
     pins = [filed for filed in request.notes.pinned() if not _is_loaded_by_the_host(filed, request)]
     if not request.is_news and request.character.has("persona"):
-        pins = [filed for filed in pins if filed.file.upper() != MEMORY.file.upper()]
+        pins = [filed for filed in pins if not _is_in_memory_md(filed)]
     given = request.given() if pins else ()
     return [filed for filed in pins if filed.note.key not in given]
 
@@ -105,7 +105,11 @@ def _not_yet_given(request: BriefingRequest) -> Iterator[FiledNote]:
 
 
 def _is_loaded_by_the_host(filed: FiledNote, request: BriefingRequest) -> bool:
-    return MEMORY.key in request.host_loads and filed.file.upper() == MEMORY.file.upper()
+    return MEMORY.key in request.host_loads and _is_in_memory_md(filed)
+
+
+def _is_in_memory_md(filed: FiledNote) -> bool:
+    return filed.file.lower() == MEMORY.file.lower()
 
 
 def _that_fit(notes: Iterable[FiledNote], room: int, longest: int) -> list[tuple[FiledNote, str]]:

@@ -88,6 +88,24 @@ def test_omit(furnished, name, text):
     assert text not in str(furnished.turn(omit=[name]))
 
 
+def test_without_the_life_no_event_comes_to_mind(home, chat_app):
+    home.happen("whale", 24 * 12, title="A whale strands")
+    assert "A whale strands" in chat_app.turn("Has a whale stranded?")["turn"]
+    assert "whale" not in chat_app.turn("Has a whale stranded?", omit=["life"])["turn"]
+
+
+def test_without_the_clock_a_memory_has_its_age_and_no_date(home, furnished):
+    home.put("openclaw/memory/2026-03-05.md", "- Noor once owned a theremin.")
+    turn = furnished.turn("A theremin!", omit=["clock", "life", "reminders", "notes"])["turn"]
+    assert "- 7 months ago, a note: Noor once owned a theremin." in turn
+    assert "first met today." in turn
+    assert "2026" not in turn
+
+
+def test_a_line_that_last_time_quotes_does_not_also_come_to_mind(furnished):
+    assert furnished.turn("How are my brother's alpacas?")["turn"].count("alpacas in Peru") == 1
+
+
 def test_with_everything_omitted_nothing_is_left(furnished):
     assert furnished.turn("alpacas", omit=list(get_args(Omittable))) == {"stable": "", "turn": ""}
 

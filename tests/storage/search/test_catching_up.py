@@ -10,7 +10,7 @@ from inner_life.storage.chats.format import Message, as_markdown, chat_heading
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.watch import Watch
 from inner_life.storage.search import browsing, engine, storing
-from inner_life.storage.search.association import Wanted, associate
+from inner_life.storage.search.association import Rules, associate
 from inner_life.storage.search.documents import Scope
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.query import Query
@@ -50,7 +50,7 @@ def texts(index, query):
 
 
 def coming_to_mind(index, text):
-    return [each.hit.text for each in associate(index, read_remark(text), Scope(), Wanted())]
+    return [each.hit.text for each in associate(index, read_remark(text), Scope(), Rules())]
 
 
 @pytest.fixture
