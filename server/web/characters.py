@@ -11,10 +11,11 @@ from inner_life.server.default_diary import record_own_diary
 from inner_life.server.keeping import note_as_owners
 from inner_life.server.language import tr
 from inner_life.server.mcp.current import CurrentCharacter
-from inner_life.server.settings import DEFAULT, Settings, load_settings
+from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, load_settings
 from inner_life.server.web.resting import Resting
 from inner_life.storage.clock import Clock
 from inner_life.storage.diary.ownership import owner_of
+from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.files.workspace import names_in
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import one_line
@@ -63,6 +64,7 @@ class ManyCharacters:
     ) -> None:
         self._clock = clock
         self._opened: dict[str, CurrentCharacter] = {}
+        self._stamps: dict[str, object] = {}
         self._lock = threading.Lock()
         self._resting = Resting()
         if not folder.is_dir():
@@ -89,6 +91,11 @@ class ManyCharacters:
             opened = self._open(workspace)
             with self._lock:
                 current = self._opened.setdefault(workspace.name, opened)
+        # New settings may be those of a new folder with an old one's name. Its diary is yet to be made, and not lost.
+        stamp = stamp_of(workspace / FILE_NAME)
+        if self._stamps.setdefault(workspace.name, stamp) != stamp:
+            self._stamps[workspace.name] = stamp
+            current.rest()
         self._resting.note_use(current)
         return current
 

@@ -15,7 +15,7 @@ from mcp.client.streamable_http import streamable_http_client
 from inner_life.server.settings import default_diary
 from inner_life.server.web.characters import ManyCharacters
 from inner_life.server.web.resting import Resting
-from support import connected, run
+from support import connected, deletes_open_files, run
 
 
 def make(home, name, settings=""):
@@ -93,6 +93,18 @@ def test_each_has_its_own_mcp_sse_and_diary_and_none_takes_the_default_one(home,
             assert "You are 小 鸥" in xiaoou.text("wake_up")
             assert (wren.texts(), xiaoou.texts()) == (["Wren's own"], ["小鸥的"])
     assert list(default_diary().rglob("*.md")) == []
+
+
+@deletes_open_files
+def test_a_folder_may_be_made_again_under_the_same_name(home, exits):
+    make(home, "wren", 'dir = ".diary"')
+    _, url = listen(home, exits)
+    for text in ("The first Wren's", "The second Wren's"):
+        with connected(streamable_http_client(f"{url}/c/wren/mcp")) as wren:
+            wren.call("inner_write", text=text)
+            assert wren.texts() == [text]
+        shutil.rmtree(home.workspace / "wren")
+        make(home, "wren", 'dir = ".diary"')
 
 
 def test_it_ends_when_stdin_closes(home, exits):
