@@ -1,4 +1,4 @@
-"""What AstrBot's own settings mean for us: who the owner is, and whether it runs us as a plain MCP server too."""
+"""What AstrBot's own settings mean for us: its admins, its time zone, and any plain MCP server of ours."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from inner_life.server.chat_apps.installing import cannot_write
 from inner_life.server.chat_apps.plugins.astrbot_plugin_inner_life.owner import entries_of, only_admin
 from inner_life.server.language import listed, tr
 from inner_life.server.settings import load_settings
+from inner_life.storage.clock import Clock, find_zone
 from inner_life.storage.files import jsontext
 from inner_life.storage.files.durable import replace_file
 from inner_life.storage.problems import Refusal
@@ -20,6 +21,7 @@ _MAIN_CONFIG = "data/cmd_config.json"
 _PLUGIN_CONFIG = f"data/config/{PLUGIN_NAME}_config.json"
 _MCP_CONFIG = "data/mcp_server.json"
 _OUR_NAME = re.compile(r"inner[-_ ]?life(-mcp|\.exe)?", re.IGNORECASE)
+_USUAL_ZONE = "Asia/Shanghai"
 _BOM = "\ufeff"
 
 
@@ -27,6 +29,7 @@ def configure(connection: Connection, dry_run: bool) -> Iterator[str]:
     yield from _turn_off_mcp_servers(connection.path, dry_run)
     yield _about_the_owner(connection.path)
     settings = load_settings({"workspace": str(connection.folder)})
+    yield from _about_time_zones(connection.path, Clock(settings.timezone))
     if not (settings.keep_conversations and "memory" in settings.toolsets):
         yield tr(
             "This character keeps no conversations, so it will remember only the notes that its model takes. "
@@ -70,6 +73,19 @@ def _runs_us(name: str, entry: dict[str, Any]) -> bool:
     words = [str(word) for word in (entry.get("command"), *(entry.get("args") or ()))]
     programs = [re.split(r"[/\\]", word)[-1] for word in words]
     return bool(_OUR_NAME.search(name)) or ("serve" in words and any(map(_OUR_NAME.fullmatch, programs)))
+
+
+def _about_time_zones(path: Path, clock: Clock) -> Iterator[str]:
+    """A rented server is often on UTC, and a character that was made there would speak first in its owner's night."""
+    zone = find_zone(str(_read(path / _MAIN_CONFIG).get("timezone", _USUAL_ZONE)))
+    now = clock.now()
+    if zone and now.astimezone(zone).utcoffset() != now.utcoffset():
+        yield tr(
+            "AstrBot's time zone is {zone}, and the character's is UTC{now:%z}, so the model would be told two times. "
+            "Set both to where you live: on the dashboard, and as timezone in inner-life.toml.",
+            zone=zone.key,
+            now=now,
+        )
 
 
 def _about_the_owner(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""The real AstrBot in a scratch folder, and the QQ client that it talks to."""
+"""The real AstrBot in a scratch folder, with its dashboard and the QQ client that it talks to."""
 
 import itertools
 import json
@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from contextlib import suppress
+from urllib.request import Request, urlopen
 
 import psutil
 from scripted_model import bare_environment
@@ -18,6 +19,7 @@ from support import ROOT
 
 PYTHON = ROOT / ".tools/astrbot/bin/python"
 BOT, OWNER, STRANGER, GROUP = 9000, 10001, 10002, 777
+PASSWORD = "Dummy-password-1"
 PATIENCE = 180
 # `astrbot run`, without its download of a list of models.
 RUN = """
@@ -37,13 +39,18 @@ def eventually(check):
     return found
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class AstrBot:
     def __init__(self, folder, user, model, exits):
         self.folder, self._exits = folder, exits
         self.log = folder / "output.log"
         self._environment = bare_environment(user, ASTRBOT_DISABLE_METRICS="1")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
+        self._environment["ASTRBOT_DASHBOARD_INITIAL_PASSWORD"] = PASSWORD
+        self._port = free_port()
         folder.mkdir()
         words = [PYTHON, "-m", "astrbot.cli", "init", "-y"]
         subprocess.run(words, cwd=folder, env=self._environment, check=True, capture_output=True)
@@ -83,12 +90,31 @@ class AstrBot:
 
     def our_server(self):
         children = psutil.Process(self._process.pid).children()
-        return next(child for child in children if "serve" in child.cmdline())
+        return next((child for child in children if "serve" in child.cmdline()), None)
 
     def _connect(self):
         assert self._process.poll() is None, self.log.read_text("utf-8")
         with suppress(OSError):
             return QQ(self._port)
+
+
+class Dashboard:
+    """What the dashboard's page asks of AstrBot."""
+
+    def __init__(self, port):
+        self._url, self._token = f"http://127.0.0.1:{port}/api", ""
+        self._token = eventually(self._log_in)
+
+    def ask(self, method, route, **body):
+        headers = {"Authorization": f"Bearer {self._token}", "Content-Type": "application/json"}
+        request = Request(f"{self._url}/{route}", json.dumps(body).encode() if body else None, headers, method=method)
+        with urlopen(request, timeout=PATIENCE) as response:
+            text = response.read().decode()
+        return json.loads(text)["data"] if text.startswith("{") else text
+
+    def _log_in(self):
+        with suppress(OSError):
+            return self.ask("POST", "auth/login", username="astrbot", password=PASSWORD)["token"]
 
 
 class QQ:

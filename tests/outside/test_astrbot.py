@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import psutil
 import pytest
-from astrbot_host import GROUP, OWNER, PATIENCE, STRANGER, AstrBot, eventually
+from astrbot_host import GROUP, OWNER, PATIENCE, STRANGER, AstrBot, Dashboard, eventually, free_port
 
 from support import run
 
@@ -226,3 +226,35 @@ def test_among_several_admins_only_the_named_one_is_the_owner(bot, wren, model):
     may_answer.set()
     assert qq.read() == (OWNER, "ok") and "PRIVATE-MEMORY" in text_of(model.requests[0])
     eventually(lambda: "A-FOLLOW-UP" in kept(wren))
+
+
+def test_the_dashboard_sets_the_plugin_and_its_chat_can_redo_a_reply(bot, wren, model):
+    port, plugin = free_port(), "astrbot_plugin_inner_life"
+    bot.configure("cmd_config.json", dashboard={"enable": True, "host": "127.0.0.1", "port": port})
+    for day in wren.workspace.glob(".life/*/events.json"):
+        day.unlink()
+    model.is_conversation = lambda request: "tools" in request
+    bot.start()
+    dashboard = Dashboard(port)
+    chat = dashboard.ask("GET", "chat/new_session")["session_id"]
+    assert "webchat:astrbot" in dashboard.ask("POST", "chat/send", session_id=chat, message="Hello")
+    assert "PRIVATE-MEMORY" not in text_of(model.requests)
+
+    first_server = bot.our_server()
+    settings = {"owner": ["webchat:astrbot"], "jobs": True, "jobs_model": "m", "tools": False, "wait_seconds": PATIENCE}
+    dashboard.ask("PUT", "v1/plugins/config", plugin_id=plugin, config=settings)
+    eventually(lambda: not first_server.is_running())
+    model.reply = "A-SWIPED-REPLY"
+    dashboard.ask("POST", "chat/send", session_id=chat, message="My cat Miso is at the vet.")
+    assert "PRIVATE-MEMORY" in text_of(model.requests[-1]) and "recall" not in tools_of(model.requests[-1])
+    eventually(lambda: "A-SWIPED-REPLY" in kept(wren))
+
+    model.reply = "A-BETTER-REPLY"
+    reply = dashboard.ask("GET", f"chat/get_session?session_id={chat}")["history"][-1]
+    dashboard.ask("POST", "chat/message/regenerate", session_id=chat, message_id=reply["id"])
+    eventually(lambda: "A-BETTER-REPLY" in kept(wren))
+    assert "A-SWIPED-REPLY" not in kept(wren) + text_of(model.requests[-1]) and kept(wren).count("Miso") == 1
+
+    eventually(lambda: "You narrate" in text_of(model.other_requests))  # The first round comes by itself.
+    dashboard.ask("PATCH", "v1/plugins/enabled", plugin_id=plugin, enabled=False)
+    eventually(lambda: not bot.our_server())

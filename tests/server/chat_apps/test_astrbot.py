@@ -92,6 +92,12 @@ def test_it_says_in_chinese_that_conversations_are_not_kept(home, bot):
     assert "主人是 10001" in output and "不保存对话" in output
 
 
+@pytest.mark.parametrize(("zone", "differs"), [("UTC", True), ("Asia/Singapore", False)])
+def test_it_says_when_the_two_clocks_differ(home, bot, zone, differs):
+    home.put("inner-life.toml", f'dir = ".diary"\ntimezone = "{zone}"\n')
+    assert ("two times" in connect(home, bot).stdout) == differs
+
+
 def test_doctor_notices_a_plugin_from_another_version(home, bot):
     connect(home, bot)
     home.put(bot / PLUGIN / "main.py", "# Older.")

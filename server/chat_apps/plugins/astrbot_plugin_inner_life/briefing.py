@@ -10,7 +10,8 @@ from .words import Words
 
 # Nothing of a guest is kept, not even an id.
 _GUEST = {"conversation": "astrbot-guest", "audience": "guest"}
-_TOOLS_THAT_REPEAT_THE_BRIEFING = ("wake_up", "life_context")
+# The starts of their names. The briefing and the jobs do this work, and each tool costs tokens in every request.
+_NEEDLESS_TOOLS = ("wake_up", "life_context", "world_", "reflect_")
 
 
 class Briefing(NamedTuple):
@@ -76,7 +77,7 @@ class Briefer:
 
     async def _tools(self) -> list[dict[str, Any]]:
         tools = (await self._server.mcp("tools/list"))["tools"]
-        return [tool for tool in tools if tool["name"] not in _TOOLS_THAT_REPEAT_THE_BRIEFING]
+        return [tool for tool in tools if not tool["name"].startswith(_NEEDLESS_TOOLS)]
 
     def _without_memory(self, trouble: str, cause: Failure | None = None) -> Briefing:
         """One outage gets one notice, even if it starts as slowness."""
