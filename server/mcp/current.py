@@ -28,11 +28,19 @@ class CurrentCharacter:
         self._stamp: object = "not yet seen"
         self.fault = ""
         """Why the file's last change isn't in effect, if it isn't."""
+        self._why_unreadable = ""
 
     def get(self) -> Character:
         """Return the character, opened afresh if need be, and speak its language for the rest of the request."""
         with self._lock:
             return self._brought_up_to_date()
+
+    def get_unless_broken(self) -> Character:
+        """Like `get`, but refuse while the settings file is broken. This is for a caller that can't show `fault`."""
+        character = self.get()
+        if reason := self._why_unreadable:
+            raise Refusal(reason, kind="broken")
+        return character
 
     def rest(self) -> None:
         """Let go of all that the character has read and opened. A request that is under way keeps the old one."""
@@ -59,8 +67,10 @@ class CurrentCharacter:
         try:
             new = load_settings(old.flags, str(old.workspace), environment=old.environment)
         except Refusal as refusal:
-            self.fault = tr("{cause} The earlier settings hold until that is mended.", cause=explain(refusal))
+            self._why_unreadable = explain(refusal)
+            self.fault = tr("{cause} The earlier settings hold until that is mended.", cause=self._why_unreadable)
             return old
+        self._why_unreadable = ""
         # An editor may empty the file as it saves. An entry written just then must not go to another diary.
         if FILE_NAME in old.sources.values() and FILE_NAME not in new.sources.values() and new.dir != old.dir:
             self.fault = tr("inner-life.toml is gone or empty. Its settings hold until you restart the server.")

@@ -27,7 +27,7 @@ class Visit(NamedTuple):
 
         This reads files, so call it in the worker thread that does the request's work.
         """
-        return Caller(self.characters.find(self.name).get(), role)
+        return Caller(self.characters.find(self.name).get_unless_broken(), role)
 
 
 def visit_of(request: HTTPConnection) -> Visit:

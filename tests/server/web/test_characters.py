@@ -60,6 +60,8 @@ def test_folders_may_come_go_break_and_be_mended_while_it_runs(home, serve_many)
     make(home, "new")
     shutil.rmtree(home.workspace / "wren")
     assert (status("new"), status("wren")) == (200, 404)
+    make(home, "new", "keep_conversations = False")  # Going on with the old settings would go on keeping them.
+    assert status("new") == 500
     assert "/c/NAME/" in serve_many("").http.get("/api/status").json()["error"]
 
 
