@@ -416,9 +416,12 @@ def test_on_a_phone_in_chinese(tavern, browser, server, model):
     with TavernPage(browser, server, model, locale="zh-CN", **screen) as phone:
         addresses = set()
         phone.page.on("request", lambda request: addresses.add(request.url))
-        phone.add_card("小鸥 & co", description="灯塔的看守人。")
+        avatar = phone.add_card("小鸥 & co", description="灯塔的看守人。")
         assert phone.press("开启") == ""
         phone.say("我的雪貂叫开心果。")
+        phone.until(lambda: '"folder": "小鸥 & co"' in (server.account / "settings.json").read_text("utf-8"))
+        phone.load()
+        phone.open(avatar)
         phone.new_chat()
         sent = phone.say("我的雪貂叫什么？")
         assert "开心果" in sent and "星期" in sent
