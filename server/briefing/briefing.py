@@ -82,16 +82,17 @@ def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, 
     first_parts = [part for part in parts if not (part.drafts_last or part.fills_spare_room)]
     last_parts = [part for part in parts if part.drafts_last]
     filling_parts = [part for part in parts if part.fills_spare_room]
+    laid_out = partial(lay_out, budget=request.budget, has_tools=request.has_tools)
 
     # First, the parts that stand alone.
     first = _draft_each(first_parts, _with_given(request, heard, lambda: Delivery("", {})), heard)
 
     # Then those that report the first ones' problems, or avoid repeating what those will show.
     problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
-    last_request = _with_given(request, heard, lambda: lay_out(_in_order(parts, first), request.budget))
+    last_request = _with_given(request, heard, lambda: laid_out(_in_order(parts, first)))
     last = _draft_each(last_parts, last_request._replace(problems=problems), heard)
     drafts = _in_order(parts, first | last)
-    without_fillers = lay_out(drafts, request.budget)
+    without_fillers = laid_out(drafts)
 
     # Then those that fill the room that is left. They take nothing from the others, whose texts are frozen.
     fillers = _draft_each(filling_parts, _with_given(request, heard, lambda: without_fillers), heard)
@@ -101,7 +102,7 @@ def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, 
         frozen = {part: _frozen(draft, without_fillers.shown[part.name]) for part, draft in drafts.items()}
         frozen |= {part: _frozen(draft, draft.render(room)) for part, draft in fillers.items()}
         drafts = _in_order(parts, frozen)
-        delivery = lay_out(drafts, request.budget)
+        delivery = laid_out(drafts)
 
     if even_if_bare or any(draft.speaks_alone for draft in drafts.values()):
         return delivery

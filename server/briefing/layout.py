@@ -18,7 +18,7 @@ class Delivery(NamedTuple):
     """By the name of each part that arrived."""
 
 
-def lay_out(drafts: Mapping[Part, Draft], budget: int) -> Delivery:
+def lay_out(drafts: Mapping[Part, Draft], budget: int, *, has_tools: bool) -> Delivery:
     """Return the drafts as one text, in their order, within `budget` bytes."""
     whole = {part: draft.render(budget) for part, draft in drafts.items()}
     text = _joined(drafts, whole)
@@ -28,7 +28,10 @@ def lay_out(drafts: Mapping[Part, Draft], budget: int) -> Delivery:
     cut = _shared_out(drafts, whole, budget)
     text = _joined(drafts, cut)
     if byte_size(text) > budget:  # It is too small even for the notes of its cuts.
-        notice = "\n" + tr("[… cut: the budget is too small. Use persona_read and life_context …]")
+        if has_tools:
+            notice = "\n" + tr("[… cut: the budget is too small. Use persona_read and life_context …]")
+        else:
+            notice = "\n" + tr("[… cut: the budget is too small …]")
         text = first_bytes(text, budget - byte_size(notice)) + notice
     # Items that fell off the end don't count as heard, and come next time. A text would only be cut again.
     arrived = {part.name: shown for part, shown in cut.items() if shown.text in text or not drafts[part].in_items}

@@ -190,6 +190,8 @@ def _excerpter(section: Section, text: str, notes: list[Note], request: Briefing
     """Return a function that makes the excerpter on first use, since most deliveries need no cut."""
 
     def left_out(count: int) -> str:
+        if not request.has_tools:
+            return tr_count("[… {count} note left out …]", "[… {count} notes left out …]", count)
         tool = "recall" if request.character.has("memory") else f'persona_read(section="{section.key}")'
         return tr_count(
             "[… {count} note left out: {tool} has it …]",
@@ -198,7 +200,7 @@ def _excerpter(section: Section, text: str, notes: list[Note], request: Briefing
             tool=tool,
         )
 
-    how = partial(how_to_read, section)
+    how = request.note_of_a_cut(partial(how_to_read, section))
     # The API's text must be the same after midnight, so there no note goes stale.
     today = date.min if request.route == "api" else request.clock.today()
     return cache(lambda: Excerpter(text, notes, today, left_out=left_out, how_to_read=how))

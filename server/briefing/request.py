@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
+from inner_life.server.language import tr
 from inner_life.storage.clock import Clock
 from inner_life.storage.life.window import Window, empty_window
 from inner_life.storage.memory.current import CurrentNotes
@@ -76,3 +77,12 @@ class BriefingRequest(NamedTuple):
     @property
     def is_new_day(self) -> bool:
         return self.is_news and self.last_day != self.clock.today()
+
+    @property
+    def has_tools(self) -> bool:
+        """Whether the model can call our tools. A chat app's can't, so none is named to it."""
+        return self.route != "api"
+
+    def note_of_a_cut(self, how_to_read: Callable[[int], str]) -> Callable[[int], str]:
+        """Return `how_to_read`, which names a tool that has the rest of a text, or else words that name none."""
+        return how_to_read if self.has_tools else lambda _: tr("there was no room")

@@ -112,14 +112,15 @@ def amendments(caller: Caller, hits: Sequence[Hit]) -> dict[Ref, list[str]]:
     A correction names a day and not an entry, so any of them may be about the hit.
     """
     entries = [hit for hit in hits if hit.ref.source == "diary"]
-    pages = {day: caller.character.diary.page(day) for day in {hit.day for hit in entries} if day}
+    if not entries:
+        return {}
+    corrections = caller.character.diary.corrections({hit.day for hit in entries if hit.day})
     found = {}
     for hit in entries:
-        page = pages[hit.day] if hit.day else None
-        later_entries = page.entries[int(hit.ref.id) :] if page else []  # An entry's id is its number in the page.
-        corrections = [entry.text for entry in later_entries if entry.kind == "amend"]
-        if corrections:
-            found[hit.ref] = _most_alike_first(corrections, hit.text)
+        number = int(hit.ref.id)  # An entry's id is its place in its day.
+        later = [each.text for each in corrections if each.day == hit.day and each.number > number]
+        if later:
+            found[hit.ref] = _most_alike_first(later, hit.text)
     return found
 
 

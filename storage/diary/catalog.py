@@ -1,6 +1,6 @@
 """Questions about the whole diary, answered from the search cache so that they cost the same at any size."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
 from itertools import groupby
 from typing import NamedTuple
@@ -21,6 +21,13 @@ class Calendar(NamedTuple):
     last: date | None
     streak: int
     wrote_today: bool
+
+
+class Correction(NamedTuple):
+    day: date
+    number: int
+    """Its place among the day's entries, from 1."""
+    text: str
 
 
 def _calendar(written: set[date], today: date) -> Calendar:
@@ -51,6 +58,11 @@ class Catalog:
             if day:
                 entries += [(day, as_entry(document)) for document in self._newest_first(day, documents)]
         return entries[:limit]
+
+    def corrections(self, days: Collection[date]) -> list[Correction]:
+        """Return the corrections that were added to these days, in the order in which they were written."""
+        documents = browsing.of_kind(self.index, "amend", days)
+        return [Correction(each.day, int(each.id), each.text) for each in documents if each.day]
 
     def stats(self, today: date, progress: Progress) -> tuple[dict[str, int], Calendar]:
         """Return how many entries there are of each kind, and which days were written."""

@@ -1,7 +1,7 @@
 """The one way into a diary."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +13,7 @@ from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Problem, Refusal, cause_of
 
 if TYPE_CHECKING:
-    from inner_life.storage.diary.catalog import Calendar, Catalog
+    from inner_life.storage.diary.catalog import Calendar, Catalog, Correction
     from inner_life.storage.diary.days import DatedEntry, Days, Page
     from inner_life.storage.diary.format import Entry
     from inner_life.storage.diary.writer import DiaryWriter, Receipt
@@ -118,6 +118,10 @@ class Diary:
     def recent(self, since: date, kind: str | None, limit: int, progress: "Progress") -> "list[tuple[date, Entry]]":
         """Return the latest entries from `since` on, newest first."""
         return self._catalog.recent(since, kind, limit, progress)
+
+    def corrections(self, days: Collection[date]) -> "list[Correction]":
+        """Return the corrections that were added to these days, in the order in which they were written."""
+        return self._catalog.corrections(days)
 
     def stats(self, progress: "Progress") -> "tuple[dict[str, int], Calendar]":
         """Return the number of entries of each kind, and facts about the days."""

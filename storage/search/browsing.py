@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -92,6 +92,13 @@ def newest(
     clauses = f"WHERE day >= :since {of_kind} ORDER BY day DESC, at DESC, id DESC LIMIT :limit"
     values: dict[str, object] = {"since": since.toordinal(), "kind": kind, "limit": -1 if limit is None else limit}
     return [row.document for row in index.ask(lambda database: tables.rows(database, clauses, values), progress)]
+
+
+def of_kind(index: SearchIndex, kind: str, days: Collection[date]) -> list[Document]:
+    """Return the documents of one kind on some days, in the order of their files."""
+    ordinals = tables.number_list(day.toordinal() for day in days)
+    clauses = f"WHERE kind = :kind AND day IN {ordinals} ORDER BY +day, place"
+    return [row.document for row in index.ask(lambda database: tables.rows(database, clauses, {"kind": kind}))]
 
 
 def totals(index: SearchIndex, progress: Progress = no_progress) -> Totals:

@@ -26,6 +26,10 @@ class _Token(NamedTuple):
     text: str
 
 
+_PlacedText = tuple[int, str]
+"""A `_Token` as a bare pair. A text has many, and few of them match."""
+
+
 def opening(text: str) -> str:
     """Return the start of a text, for a document that matched nothing."""
     return one_line(text, _WIDTH)
@@ -89,25 +93,26 @@ def _locate(folded: str, query: Query, weights: dict[Concept, float]) -> int:
     return matches[max(range(len(matches)), key=weight_in_view)].position
 
 
-def _matches(tokens: Iterable[_Token], wanted: Container[str]) -> list[_Token]:
-    return sorted(islice((token for token in tokens if token.text in wanted), _MOST_MATCHES))
+def _matches(tokens: Iterable[_PlacedText], wanted: Container[str]) -> list[_Token]:
+    matches = (_Token(position, text) for position, text in tokens if text in wanted)
+    return sorted(islice(matches, _MOST_MATCHES))
 
 
-def _terms(folded: str, query: Query) -> Iterator[_Token]:
+def _terms(folded: str, query: Query) -> Iterator[_PlacedText]:
     for number in grouped_numbers(folded):
-        yield _Token(number.start, number.digits)
+        yield number.start, number.digits
     for word, position in words_with_signs(folded).items():
-        yield _Token(position, stem(word))
-    for piece in pieces(folded):
-        if piece.is_run:
-            unified = unify(piece.text)
-            yield from (_Token(position, pair) for position, pair in enumerate(pairs(unified), piece.start))
-            yield from (_Token(position, character) for position, character in enumerate(unified, piece.start))
+        yield position, stem(word)
+    for start, text, is_run in pieces(folded):
+        if is_run:
+            unified = unify(text)
+            yield from enumerate(pairs(unified), start)
+            yield from enumerate(unified, start)
         else:
-            yield _Token(piece.start, stem(piece.text) if query.field == "terms" else piece.text)
+            yield start, stem(text) if query.field == "terms" else text
 
 
-def _other_forms(folded: str, query: Query) -> Iterator[_Token]:
+def _other_forms(folded: str, query: Query) -> Iterator[_PlacedText]:
     """Yield the query's token for each word that matches as another language stems it, or with `ue` for `ü`."""
     languages = [language for language in languages_of(words_of(folded)) if language != ENGLISH]
     token_of = {foreign: concept[0] for foreign, concept in query.foreign_stems(languages).items()}
@@ -118,4 +123,4 @@ def _other_forms(folded: str, query: Query) -> Iterator[_Token]:
         if piece.is_run:
             continue
         forms = [stem(piece.text), *(form for language in languages for form in tagged_stems(piece.text, language))]
-        yield from (_Token(piece.start, token_of[form]) for form in forms if form in token_of)
+        yield from ((piece.start, token_of[form]) for form in forms if form in token_of)

@@ -98,7 +98,8 @@ def tokenize(text: str) -> Tokens:
 
 def pieces(folded: str) -> Iterator[Piece]:
     for match in re.finditer(_PIECE_OF_SHAPES, folded.translate(_SHAPES)):
-        yield Piece(match.start(), folded[match.start() : match.end()], is_run=match["run"] is not None)
+        start, end = match.span()
+        yield Piece(start, folded[start:end], match["run"] is not None)
 
 
 def words_of(folded: str) -> list[str]:
@@ -150,6 +151,8 @@ def grouped_numbers(folded: str) -> list[GroupedNumber]:
 
 def words_with_signs(folded: str) -> dict[str, int]:
     """Return the position of each word such as `c++`, by its spelling in letters: `cplusplus`."""
+    if "+" not in folded and "#" not in folded:
+        return {}
     return {_spelled_out(match[0]): match.start() for match in re.finditer(_WITH_SIGNS, folded)}
 
 
@@ -186,8 +189,7 @@ def _other_spellings(folded: str, words: list[str]) -> list[str]:
     spellings: list[str] = []
     if "-" in folded:
         spellings += [word.replace("-", "") for word in re.findall(_HYPHENATED, folded)]
-    if "+" in folded or "#" in folded:
-        spellings += words_with_signs(folded)
+    spellings += words_with_signs(folded)
     if "و" in folded:
         spellings += [word.removeprefix("و") for word in words if word.startswith("و") and len(word) > 4]
     return spellings

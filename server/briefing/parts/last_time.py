@@ -56,7 +56,7 @@ def _last_time(request: BriefingRequest, heard: Digests) -> Draft | None:
     lead = "\n\n".join([f"# {tr('Last time')}", run_on(_introduction(request, current), summary), ""])
 
     def render(room: int) -> Shown:
-        fitted = _fitted(lines, min(room, _MOST_BYTES) - byte_size(lead))
+        fitted = _fitted(request, lines, min(room, _MOST_BYTES) - byte_size(lead))
         quoted = [message_id(each)[:KEY_LENGTH] for each in messages if _as_line(each) in fitted]
         return Shown(lead + "\n".join(fitted) if fitted else "", digests, given=quoted)
 
@@ -165,14 +165,13 @@ def _as_line(message: Message) -> str:
     return "> " + labelled(_speaker(message), one_line(message.text))
 
 
-def _fitted(lines: list[str], room: int) -> list[str]:
+def _fitted(request: BriefingRequest, lines: list[str], room: int) -> list[str]:
     """Return the last lines that fit. A long one loses its middle."""
     count = min(len(lines), max(room, 0) // _SMALLEST_MESSAGE)
     lines = lines[len(lines) - count :]
     shares = share_out(room - len(lines), {place: Claim(byte_size(line)) for place, line in enumerate(lines)})
-    return [
-        one_line(cut_middle(line, shares[place], lambda _: tr("recall has it all"))) for place, line in enumerate(lines)
-    ]
+    note = request.note_of_a_cut(lambda _: tr("recall has it all"))
+    return [one_line(cut_middle(line, shares[place], note)) for place, line in enumerate(lines)]
 
 
 def _speaker(message: Message) -> str:

@@ -33,7 +33,7 @@ class ShownEvents(NamedTuple):
 
 def life_heading(request: BriefingRequest) -> str:
     heading = f"# {tr('Your life')}\n\n{tr('This is your own simulated life, not facts about the user.')}"
-    if request.window.events and request.route == "api":  # A chat app's model may have no tools.
+    if request.window.events and not request.has_tools:
         return run_on(heading, tr("Mention it only when it fits."))
     if request.window.events and not request.is_news and request.caller.may("react"):
         return run_on(heading, tr("Mention it only when it fits. If something moves you, record it with life_react."))
@@ -48,7 +48,7 @@ def _summary(request: BriefingRequest, heard: Digests) -> Draft:
         as_text(window.summary),
         heard,
         lead=tr("The world on {day} ({age}): ", day=day, age=age(day, request.clock.today())),
-        how_to_read=in_the_window,
+        how_to_read=request.note_of_a_cut(in_the_window),
         heading=life_heading(request),
         version=str(day),
     )
@@ -83,7 +83,7 @@ def _events(request: BriefingRequest, heard: Digests) -> Draft | None:
 
     @cache
     def cut_to(name: str, size: int) -> Event:
-        return shrink_to(size, partial(shortened, new[name]), cost)
+        return shrink_to(size, partial(shortened, new[name], how_to_read=request.note_of_a_cut(in_the_window)), cost)
 
     def newest_that_fit(room: int) -> dict[str, Event]:
         # An event that is too large for any one delivery is cut, or it would wait for ever.

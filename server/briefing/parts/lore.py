@@ -197,6 +197,8 @@ def _due(request: BriefingRequest, heard: Digests) -> dict[str, LoreEntry]:
 
 
 def _where_to_find_all(request: BriefingRequest) -> str:
+    if not request.has_tools:
+        return tr("there was no room")
     if request.character.has("memory") and request.caller.may("see memory"):
         return tr("recall finds all of your lore")
     lore = request.character.lore

@@ -10,6 +10,7 @@ from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr, tr_count
 from inner_life.server.language.dates import iso
 from inner_life.storage.memory.current import FiledNote
+from inner_life.storage.memory.subjects import names
 from inner_life.storage.persona.sections import DAILY, MEMORY
 from inner_life.storage.text import byte_size, first_bytes, one_line
 
@@ -128,7 +129,8 @@ def _line(filed: FiledNote, longest: int) -> str:
     text = one_line(filed.note.text)
     if byte_size(text) > longest:
         text = first_bytes(text, longest) + "…"
-    subject = f"[{one_line(filed.subject, 60)}]" if filed.subject else ""
+    needs_its_subject = filed.subject and not names(text, filed.subject)
+    subject = f"[{one_line(filed.subject, 60)}]" if needs_its_subject else ""
     text = " ".join(filter(None, (subject, text, filed.note.marks.for_display().strip())))
     return "\n- " + (labelled(filed.day, text) if filed.day else text)
 

@@ -29,7 +29,7 @@ def _draft_file(section: Section, request: BriefingRequest, heard: Digests) -> D
     lead = section_heading(section, changed=request.is_news) + "\n\n"
     if heard and not text:
         return with_problems(sentence_draft(lead + tr("(Now empty.)")), problems)
-    how = partial(how_to_read, section)
+    how = request.note_of_a_cut(partial(how_to_read, section))
     # Only a hook has a next turn. A half is asked for afresh each time, for a system prompt.
     if text and request.route == "hook" and not request.half:
         continued = tr("{heading}, continued", heading=section_heading(section, changed=False)) + "\n\n"

@@ -33,7 +33,7 @@ def _story(request: BriefingRequest, heard: Digests) -> Draft | None:
     heading = "# {}\n\n{}\n".format(
         tr("Your story so far"), tr("As you wrote it then. Later notes and events come first.")
     )
-    cut_notice = "\n\n" + tr("[… shortened: recall has the rest …]")
+    cut_notice = "\n\n" + (tr("[… shortened: recall has the rest …]") if request.has_tools else tr("[… shortened …]"))
 
     def render(room: int) -> Shown:
         room = min(room, _MOST_BYTES) - byte_size(heading)

@@ -15,6 +15,13 @@ def noted(home):
     return home
 
 
+def test_a_note_that_names_its_subject_needs_no_label(home):
+    home.put("openclaw/SOUL.md", "SOUL")
+    home.put("openclaw/memory/learnt/noor.md", "## Noor\n\n- Noor keeps bees.\n- Hates rain.\n")
+    briefing = home.say()
+    assert ("- Noor keeps bees." in briefing, "- [Noor] Hates rain." in briefing) == (True, True)
+
+
 def test_older_notes_fill_the_spare_room_newest_first(noted):
     briefing = noted.say()
     spare = briefing.partition("# More that you remember")[2].split("\n\n")[2]

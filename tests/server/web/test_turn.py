@@ -106,6 +106,20 @@ def test_a_line_that_last_time_quotes_does_not_also_come_to_mind(furnished):
     assert furnished.turn("How are my brother's alpacas?")["turn"].count("alpacas in Peru") == 1
 
 
+@pytest.mark.parametrize("budget", [500, 2000, 5000])
+def test_the_note_of_a_cut_names_no_tool(home, furnished, budget):
+    long = "Word upon word. " * 400
+    home.put("openclaw/SOUL.md", long)
+    home.put("openclaw/MEMORY.md", "".join(f"- Fact {number} about Noor.\n" for number in range(300)))
+    home.put("openclaw/lore/island.md", f"## The island\n\n- always: yes\n\n{long}")
+    home.put("openclaw/memory/reflections/2026-08.md", long)
+    home.happen("storm", description=long)
+    furnished.put(long, long, chat="long")
+    text = str(furnished.turn(budget=budget))
+    assert "[…" in text
+    assert [name for name in ("persona_read", "recall", "life_context", "life://") if name in text] == []
+
+
 def test_with_everything_omitted_nothing_is_left(furnished):
     assert furnished.turn("alpacas", omit=list(get_args(Omittable))) == {"stable": "", "turn": ""}
 
