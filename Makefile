@@ -14,7 +14,7 @@ DEVELOPED := .venv/developed
 # Or each process would compile its modules again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test quick test-at lint docs translations stress bench inspector hosts windows
+.PHONY: demo test quick test-at lint docs translations stress bench inspector browsers hosts windows
 
 demo: $(INSTALLED)
 	$(BIN)/inner-life demo
@@ -55,12 +55,18 @@ bench: $(INSTALLED) $(DEVELOPED)
 	$(BIN)/python benchmarks/conversations.py
 	$(BIN)/python benchmarks/months.py
 	$(BIN)/python benchmarks/api.py
+	$(BIN)/python benchmarks/pages.py
 	$(if $(RETRIEVAL),$(BIN)/python benchmarks/recall.py $(RETRIEVAL),@echo "To score recall too: make bench RETRIEVAL=DIR")
 	$(if $(RETRIEVAL),$(BIN)/python benchmarks/recollections.py $(RETRIEVAL))
 
 inspector: $(INSTALLED) $(DEVELOPED)
 	sh tests/install_tools.sh inspector
 	$(WITH_NODE) $(BIN)/pytest -q -m inspector tests/outside
+
+# The owner's pages under axe-core, and in the system's Firefox, which gets a network of its own. Linux only.
+browsers: $(INSTALLED) $(DEVELOPED)
+	sh tests/install_tools.sh browsers
+	unshare -rn sh -c 'ip link set lo up && $(BIN)/pytest -q -m browsers tests/server/web/pages'
 
 # In a network of their own, so that the hosts can reach only the scripted model. Linux only.
 hosts: $(INSTALLED) $(DEVELOPED)

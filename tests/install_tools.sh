@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs into .tools the Node programs that `make bench`, `make inspector` and `make hosts` run.
+# Installs into .tools the Node programs that `make bench`, `make inspector`, `make browsers` and `make hosts` run.
 set -eu
 mkdir -p "$(dirname "$0")/../.tools/$1"
 cd "$(dirname "$0")/../.tools/$1"
@@ -13,6 +13,9 @@ fi
 case "$1" in
     peer) packages="@modelcontextprotocol/server-memory@2026.8.31" ;;
     inspector) packages="@modelcontextprotocol/inspector@2.12.0 @modelcontextprotocol/conformance@0.1.16" ;;
+    browsers) packages="axe-core@4.14.1"
+        command -v geckodriver >/dev/null || [ -x gecko/bin/geckodriver ] ||
+            micromamba create -q -y -p "$PWD/gecko" -c conda-forge geckodriver ;;
     sillytavern) packages="sillytavern@1.19.0" ;;
     # DSH crashes at start without these exact versions of cordis.
     hosts) packages="@openai/codex@0.177.3 @google/gemini-cli@0.72.0 @deepseek-ai/dsh@0.1.0-rc.8

@@ -12,6 +12,8 @@ from inner_life.server.cli.demo_night import play_a_night
 from inner_life.server.cli.example import copy_example
 from inner_life.server.cli.serve import characters_of
 from inner_life.server.language import tr
+from inner_life.server.operations.knowledge import list_notes
+from inner_life.server.operations.story import months_lived
 from inner_life.server.operations.switches import set_keeping
 from inner_life.server.settings import Settings, load_settings
 from inner_life.server.web.access import Access
@@ -21,6 +23,7 @@ from inner_life.server.web.pages.app import Pages
 from inner_life.server.web.pages.gate import Gate
 from inner_life.server.web.serving import serve
 from inner_life.server.web.visit import Visit
+from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Refusal
 
 
@@ -46,6 +49,8 @@ def run(arguments: Namespace) -> None:
             folder=characters.settings.workspace,
         )
         raise Refusal(reason, kind="not_found")
+    if not characters.is_many:
+        threading.Thread(target=_read_ahead, args=[Visit(characters, "")], daemon=True).start()
     _open(characters, arguments)
 
 
@@ -63,6 +68,15 @@ def _open(characters: Characters, arguments: Namespace) -> None:
     # Nobody is told this token, so MCP and the API stay shut.
     app = WebApp(characters, Access(secrets.token_hex(32)), pages=Pages(gate))
     serve(app, arguments.port, announce)
+
+
+def _read_ahead(visit: Visit) -> None:
+    """List years of notes and days while the browser starts."""
+    try:
+        list_notes(visit.caller("owner"))
+        months_lived(visit.caller("owner"))
+    except (OSError, Refusal) as error:  # The page will meet the same fault, and show it.
+        log_failure("Could not read ahead for the pages", error)
 
 
 def _example_in(scratch: str) -> Characters:

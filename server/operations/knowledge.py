@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
+from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +29,10 @@ def list_notes(caller: Caller, words: str = "", *, outdated: bool = False) -> li
 
 
 @operation(needs="see memory")
-def find_note(caller: Caller, ref: str) -> FiledNote | None:
-    """Return the current or outdated note at `ref`."""
+def find_note(caller: Caller, ref: str, *, afresh: bool = False) -> FiledNote | None:
+    """Return the current or outdated note at `ref`. Unless `afresh`, an edit by hand may take five seconds to show."""
+    if afresh:
+        caller.character.memory.catalog.look_again()
     every_note = [*list_notes(caller), *list_notes(caller, outdated=True)]
     return next((filed for filed in every_note if filed.ref == ref), None)
 
@@ -45,14 +48,24 @@ def successor_of(caller: Caller, ref: str) -> FiledNote | None:
     """Return the current note that the one at `ref` has become, with other marks or in other words."""
     caller.character.memory.catalog.look_again()
     current, outdated = list_notes(caller), list_notes(caller, outdated=True)
-    unit, _, note_id = ref.partition(":")[2].partition(":")
-    key = note_id[:KEY_LENGTH]
+    key = ref.rpartition(":")[2][:KEY_LENGTH]
     same_words = [filed for filed in current if filed.note.key == key]
     replaced = next((old for old in outdated if old.note.key == key), None)
-    in_same_file = next((filed for filed in same_words if f":{unit}:" in filed.ref), None)
+    in_same_file = next((filed for filed in same_words if _are_of_one_file(filed.ref, ref)), None)
     if in_same_file or not replaced:
         return in_same_file or next(iter(same_words), None)
     return next((filed for filed in current if filed.identity == replaced.note.marks.replaced_by), None)
+
+
+@operation(needs="see memory")
+def closest_in_file(caller: Caller, ref: str, text: str) -> list[FiledNote]:
+    """Return the few notes most like `text` in the file that `ref` was of. One may be that note, reworded by hand."""
+    by_text = {filed.note.text: filed for filed in list_notes(caller) if _are_of_one_file(filed.ref, ref)}
+    return [by_text[each] for each in get_close_matches(text, by_text, cutoff=0.4)]
+
+
+def _are_of_one_file(one_ref: str, other_ref: str) -> bool:
+    return one_ref.rpartition(":")[0] == other_ref.rpartition(":")[0]
 
 
 @operation(needs="see memory")

@@ -1,13 +1,14 @@
-"""`memory/jobs/last-learnt.json`: which notes the latest run added, as digests."""
+"""`memory/.jobs/last-learnt.json`: which notes the latest run added, as digests."""
 
 import json
 from typing import NamedTuple
 
 from inner_life.storage.log import log_failure
+from inner_life.storage.memory.files import JOBS_FOLDER
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.relationship.private_files import PrivateFiles
 
-_FILE = "jobs/last-learnt.json"
+_FILE = f"{JOBS_FOLDER}/last-learnt.json"
 # A run that is killed never records its end, so a pause this long ends one too.
 _LONGEST_PAUSE_SECONDS = 30 * 60
 

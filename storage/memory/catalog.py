@@ -43,14 +43,15 @@ class NoteCatalog:
     def notes(self, words: str = "", *, outdated: bool = False) -> list[FiledNote]:
         """Return the current notes, newest first, or the outdated ones, last replaced first.
 
-        With `words`, return only those that hold every one, in any of its forms.
+        With `words`, return only those that hold every one, whatever its ending.
         """
         with self._lock:
             self._bring_up_to_date(rescan=False)
             entries = self._outdated if outdated else self._current
         for piece in pieces(fold(words)):
-            whole, root = unify(piece.text), stem(piece.text)
-            entries = [entry for entry in entries if whole in entry.folded or root in entry.folded]
+            word, root = unify(piece.text), stem(piece.text)
+            wanted = root if word.startswith(root) else word  # "working" finds "works".
+            entries = [entry for entry in entries if wanted in entry.folded]
         return [entry.filed for entry in entries]
 
     def look_again(self) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from inner_life.storage.files.durable import PRIVATE_FOLDER, locked, make_folder
-from inner_life.storage.files.rewriting import retry_if_changed
+from inner_life.storage.files.rewriting import remove_if_unchanged, retry_if_changed
 from inner_life.storage.log import log_failure
 from inner_life.storage.memory.edits import Edit
 from inner_life.storage.memory.files import LEARNT_FOLDER, SOURCE, MemoryFiles, hidden_until, is_outdated
-from inner_life.storage.memory.notes import Note
+from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.memory.subjects import Subject, subject_of
 from inner_life.storage.problems import Problem, Refusal
 from inner_life.storage.search.documents import Ref
@@ -83,7 +83,18 @@ class Change:
         except (OSError, Refusal):
             _undo(saved)
             raise
+        self._delete_emptied_subjects(saved)
         self._tell_other_processes(saved)
+
+    def _delete_emptied_subjects(self, saved: list[Edit]) -> None:
+        """Delete each file of learnt notes that has lost its last. Its name and heading say whom they were about."""
+        for edit in saved:
+            is_learnt = edit.path.parent == self.files.subfolder(LEARNT_FOLDER)
+            if is_learnt and edit.loses_words and not parse_notes(edit.text):
+                try:
+                    remove_if_unchanged(edit.path, edit.text.encode(), name=self.files.shown(edit.path))
+                except (OSError, Refusal) as error:
+                    log_failure("Could not delete an emptied file of learnt notes", error)
 
     def _keep_from_git(self, folder: Path) -> None:
         ignore = self._edits.setdefault(folder / ".gitignore", Edit(folder / ".gitignore", self.files.boundary))

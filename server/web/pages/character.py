@@ -37,12 +37,12 @@ def _excerpt(request: PageRequest, name: str) -> str:
 
 def _set_keeping(request: PageRequest) -> Response:
     set_keeping(request.caller, request.form.get("state") == "on")
-    return request.go("/character", done="saved")
+    return request.go("/character#switches")
 
 
 def _set_speaking_first(request: PageRequest) -> Response:
     set_switch(request.caller, "speak_first", request.form.get("state") == "on")
-    return request.go("/character", done="saved")
+    return request.go("/character#switches")
 
 
 VIEWS = [

@@ -28,6 +28,7 @@ class _Card(NamedTuple):
 
     filed: FiledNote
     quote: str
+    is_withheld: bool
     is_new: bool = False
 
 
@@ -59,19 +60,20 @@ def _list(request: PageRequest) -> Response:
         found = [filed for filed in found if filed.note.marks.dates()]
     learnt = None if words or only else knowledge.last_learnt(caller)
     new = {filed.ref for filed in learnt.notes} if learnt else set()
-    shown = slice_by_count(
-        sorted(found, key=lambda filed: filed.ref not in new), asked_number(request.query), _NOTES_A_PAGE
-    )
+    new_first = sorted(found, key=lambda filed: filed.ref not in new)
+    shown = slice_by_count(new_first, asked_number(request.query), _NOTES_A_PAGE)
     cards = [card._replace(is_new=card.filed.ref in new) for card in _cards(request, shown.items)]
     return request.show("notes.html", words=words, only=only, total=len(found), shown=shown, cards=cards, learnt=learnt)
 
 
 def _cards(request: PageRequest, filed_notes: Sequence[FiledNote]) -> list[_Card]:
     origins = knowledge.origins_of(request.caller, filed_notes)
+    withheld = request.character.memory.withheld()
     cards = []
     for filed in filed_notes:
         origin = origins.get(filed.note.marks.source)
-        cards.append(_Card(filed, quote_for(filed.note.text, origin.text) if origin else ""))
+        quote = quote_for(filed.note.text, origin.text) if origin else ""
+        cards.append(_Card(filed, quote, is_withheld=withheld.holds(filed.note.text)))
     return cards
 
 
@@ -85,17 +87,22 @@ def _show_one(request: PageRequest, ref: str) -> Response:
 
 
 def _show_form(
-    request: PageRequest, filed: FiledNote | None, fields: _Fields, status: int = 200, error: str = ""
+    request: PageRequest,
+    filed: FiledNote | None,
+    fields: _Fields,
+    failure: Refusal | None = None,
+    closest: Sequence[FiledNote] = (),
 ) -> Response:
     is_current = filed and not filed.note.is_outdated
     replaced = knowledge.list_replaced_by(request.caller, filed)[:_MOST_REPLACED] if filed and is_current else []
     return request.show(
         "note.html",
-        status,
+        STATUS_BY_KIND[failure.kind] if failure else 200,
+        error=explain(failure) if failure else "",
         card=_cards(request, [filed])[0] if filed else None,
         replaced=_cards(request, replaced),
+        closest=_cards(request, closest),
         fields=fields,
-        error=error,
     )
 
 
@@ -105,7 +112,7 @@ def _add(request: PageRequest) -> Response:
     try:
         kept = notes.remember(request.caller, note).kept
     except Refusal as refusal:
-        return _show_form(request, None, fields, STATUS_BY_KIND[refusal.kind], explain(refusal))
+        return _show_form(request, None, fields, refusal)
     return request.go(f"/notes/{kept.ref}", done="known" if kept.is_duplicate else "saved")
 
 
@@ -126,7 +133,7 @@ def _correct(request: PageRequest, ref: str) -> Response:
     except Refusal as refusal:
         if refusal.kind == "conflict":
             return _show_conflict(request, ref, fields)
-        return _show_form(request, old, fields, STATUS_BY_KIND[refusal.kind], explain(refusal))
+        return _show_form(request, old, fields, refusal)
     return request.go(f"/notes/{kept.ref}", done="saved")
 
 
@@ -136,35 +143,35 @@ def _date_or_none(typed: str, *, had_one: bool) -> str:
 
 
 def _show_conflict(request: PageRequest, ref: str, fields: _Fields) -> Response:
-    successor = knowledge.successor_of(request.caller, ref)
-    if successor:
-        error = tr(
+    if successor := knowledge.successor_of(request.caller, ref):
+        reason = tr(
             "This note changed while you were editing, so nothing was saved. Below is what it says now, and then your "
             "version. Save again to replace it."
         )
-    else:
-        error = tr(
-            "This note was reworded in its file or removed while you were editing, so nothing was saved. Save again to "
-            "add your version as a new note."
-        )
-    return _show_form(request, successor, fields, STATUS_BY_KIND["conflict"], error)
+        return _show_form(request, successor, fields, Refusal(reason, kind="conflict"))
+    reason = tr(
+        "This note was reworded in its file or removed while you were editing, so nothing was saved. Save again to "
+        "add your version as a new note."
+    )
+    closest = knowledge.closest_in_file(request.caller, ref, fields.text)
+    return _show_form(request, None, fields, Refusal(reason, kind="conflict"), closest)
 
 
 def _bring_back(request: PageRequest, ref: str) -> Response:
-    if not knowledge.find_note(request.caller, ref):
+    if not knowledge.find_note(request.caller, ref, afresh=True):
         return _go_to_successor(request, ref)
     return request.go(f"/notes/{notes.bring_back(request.caller, ref).ref}", done="restored")
 
 
 def _ask_to_forget(request: PageRequest, ref: str) -> Response:
     filed = knowledge.find_note(request.caller, ref)
-    return (
-        request.show("forget_note.html", card=_cards(request, [filed])[0]) if filed else _go_to_successor(request, ref)
-    )
+    if not filed:
+        return _go_to_successor(request, ref)
+    return request.show("forget_note.html", card=_cards(request, [filed])[0])
 
 
 def _forget(request: PageRequest, ref: str) -> Response:
-    if not knowledge.find_note(request.caller, ref):
+    if not knowledge.find_note(request.caller, ref, afresh=True):
         return _go_to_successor(request, ref)
     forgotten = forget(request.caller, ref)
     if forgotten.messages or forgotten.notes or forgotten.diary_entries or forgotten.events:
