@@ -58,9 +58,9 @@ drop what they said on that date.
 the user's.
 - Its subject is the person or pet that it is about, by name, or else a word such as work, home, health, tastes or \
 us. Reuse a known subject. A change goes under the same subject as what it changes.
-- Its cues are a few everyday words that the user might say when it matters, and that it lacks itself, such as \
-"baking" and "menu" for an allergy. due is YYYY-MM-DD, for something coming up. yearly is MM-DD or "lunar MM-DD", \
-for a birthday or an anniversary.
+- Its cues are about 8 words for situations in which it matters, as the user would say them, and not words of the \
+note, such as "baking" and "menu" for an allergy. due is YYYY-MM-DD, for something coming up. yearly is MM-DD or \
+"lunar MM-DD", for a birthday or an anniversary.
 - plans: what {name} firmly means to do in {name}'s own life and not in a role-play, with its date, and with \
 nothing about the user. Its quote is copied from a message of the character's.""")
 
