@@ -33,7 +33,8 @@ T = TypeVar("T")
 
 # One transaction is short enough that other processes get their turn, and that few unwritten pages are held in memory.
 _BATCH_SECONDS = 0.15
-# In a very large cache each commit rewrites much of an index, so a long build commits less often.
+# In a very large cache each commit rewrites much of an index, so a long build of one commits less often.
+_LARGE_CACHE_BYTES = 80_000_000
 _LONG_BUILD_SECONDS = 12
 _LONG_BATCH_SECONDS = 1.5
 _UNITS_WORTH_REPORTING = 20
@@ -172,7 +173,7 @@ class SearchIndex:
         while pending:
             if total >= _UNITS_WORTH_REPORTING:
                 progress(total - len(pending), total)
-            is_long_build = time.monotonic() - started > _LONG_BUILD_SECONDS
+            is_long_build = time.monotonic() - started > _LONG_BUILD_SECONDS and _is_large(database)
             self._store_batch(database, pending, _LONG_BATCH_SECONDS if is_long_build else _BATCH_SECONDS, deadline)
             if pending and time.monotonic() >= deadline:
                 return False
@@ -247,6 +248,11 @@ class _OtherWriters:
     def note_own_write(self, database: sqlite3.Connection) -> None:
         self._revision = database.execute(_REVISION).fetchone()[0] + 1
         database.execute(f"{_REVISION} = {self._revision}")
+
+
+def _is_large(database: sqlite3.Connection) -> bool:
+    (size,) = database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+    return bool(size > _LARGE_CACHE_BYTES)
 
 
 def _recency(unit: Unit) -> tuple[bool, str]:
