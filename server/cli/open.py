@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from inner_life.server.cli.demo_night import play_a_night
 from inner_life.server.cli.example import copy_example
-from inner_life.server.cli.serve import characters_of
+from inner_life.server.cli.serve_http import characters_of
 from inner_life.server.language import tr
 from inner_life.server.operations.knowledge import list_notes
 from inner_life.server.operations.story import months_lived

@@ -176,3 +176,8 @@ def test_health_tries_a_connected_host(owner, home):
     home.run("connect", "claude-code")
     page = owner.read("/health")
     assert "claude-code: its server answers" in page and "its hook has never run" in page
+
+
+def test_a_server_over_stdio_loads_none_of_this(home):
+    modules = home.run("serve", env={"PYTHONPROFILEIMPORTTIME": "1"}, fresh=True).stderr
+    assert "server.mcp.app" in modules and not re.findall(r"jinja2|server\.web|server\.jobs", modules)

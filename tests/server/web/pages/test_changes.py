@@ -210,3 +210,11 @@ def test_turning_keeping_on_turns_on_what_it_needs(home, serve_pages):
     assert home.traces("KEPT-NOW") and path.read_bytes().startswith(b"# Mine\n")
     overridden = Owner(serve_pages(keep_conversations="true"))
     assert "--keep-conversations" in overridden.post("/character/keeping", status=409, state="off")
+
+
+def test_a_conversation_that_is_under_way_hears_of_a_correction(owner, home):
+    assert "Works at Acme" in home.hook(prompt="Hello")
+    owner.post(owner.link("/notes", "Works at Acme"), text="Works at Globex")
+    owner.post("/notes/new", text="Swims on Sundays")
+    news = home.hook(prompt="Hello again")
+    assert "Swims on Sundays" in news and "replaced" in news
