@@ -26,6 +26,7 @@ _DATE_FORMS = (
     rf"(?i)(?:{_WEEKDAY},?\s+)?{_MONTH_NAME}[-/\s]*{_DAY}[-/,\s]+{_YEAR}(?!\d)",  # October 6th, 2026
     rf"(?i){_YEAR}[-/\s]{_MONTH_NAME}[-/\s]{_DAY}(?!\d)",  # 2026-Oct-06
 )
+_AS_WE_WRITE_IT = r"(?a)\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[+-](?:0\d|1[0-4]):[0-5]\d"
 _BETWEEN_DATE_AND_TIME = rf"(?i)^[,，\s]*(?:{_WEEKDAY}[,，\s]*)?(?:at\s|t|@|[-–]\s)?\s*"
 _OFFSET = r"(?i)(?:utc|gmt)?\s*+(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?"
 _TIME = r"""(?ix)
@@ -74,6 +75,11 @@ def date_in_name(name: str) -> date | None:
 def parse_moment(text: str, day: date | None = None) -> datetime | None:
     """Read a date and time, or a bare time on `day`. The result is naive unless the text has an offset."""
     text = text.strip()
+    if re.fullmatch(_AS_WE_WRITE_IT, text):  # A turn reads a month of events, and nearly all have this form.
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            return None
     if found := split_date(text):
         day, rest = found
         text = re.sub(_BETWEEN_DATE_AND_TIME, "", rest)

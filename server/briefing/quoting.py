@@ -33,5 +33,7 @@ def as_subsection(text: str) -> str:
 
 def without_our_headings(text: str) -> str:
     """Return the text with a backslash before any heading that looks like one of the briefing's own."""
+    if "#" not in text:
+        return text
     ours = rf"(?=#++[ \t]++(?:[^\n]{{0,60}}[(（](?:[A-Z]+\.md|memory/)[)）]|{re.escape(tr('Your life'))}[ \t]*$))"
     return re.sub(rf"^([ \t]*+){ours}", r"\1\\", text, flags=re.MULTILINE)

@@ -126,7 +126,7 @@ def _may_be_a_computer(text: str) -> bool:
 
 def _without_marks(name: str, marks: tuple[str, ...]) -> str | None:
     """Return the name without any of these marks, or None if it has none."""
-    if re.fullmatch(r"([a-z0-9-]*|[A-Z]*)(\.md)?", name) and not re.search("conflict|safebackup", name):
+    if re.fullmatch(r"[a-z0-9.-]*|[A-Z]*(\.md)?", name) and not re.search("conflict|safebackup", name):
         return None  # Most names, of which a folder may hold thousands.
     stem, extension = os.path.splitext(re.sub(f"(?i)(?:{_RCLONE})+$", "", name))  # rclone's follows the extension.
     marked_stem = _pattern(f"(.+?)(?:{'|'.join(marks)})")

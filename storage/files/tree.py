@@ -21,7 +21,11 @@ _WORTH_A_TRIPWIRE = 500  # Folders. Fewer are quick to scan.
 
 def stamped(paths: list[str]) -> Files:
     """Return those of the paths that exist, with their stamps."""
-    return tuple((path, stamp) for path in sorted(paths) if (stamp := stamp_of(path)))
+    files = []
+    for path in sorted(paths):
+        if stamp := stamp_of(path):
+            files.append((path, stamp))
+    return tuple(files)
 
 
 class _Listing(NamedTuple):

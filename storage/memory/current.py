@@ -82,7 +82,7 @@ class NoteList:
 
     def _in_order(self, scanned: dict[str, Files]) -> list[_File]:
         """Return the files in the order of their names, which puts `MEMORY.md` first."""
-        folder = self._files.folder()
+        folder = str(self._files.folder())
         return sorted(
             _File(name_within(folder, path), unit, path, stamp)
             for unit, files in scanned.items()

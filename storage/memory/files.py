@@ -256,8 +256,10 @@ class MemoryFiles:
         return [stamp_of(self.folder()), stamp_of(self.subfolder(DAILY_FOLDER))]
 
     def _tree(self, folder: Path) -> FileTree:
+        top = str(folder)
+
         def key_of(path: str) -> str | None:
-            name = name_within(folder, path)
+            name = name_within(top, path)
             if USUAL_DAILY_NAME.fullmatch(name):
                 return name.removesuffix(".md")
             if not (is_markdown(name) and _may_hold_notes(name)):
@@ -272,7 +274,7 @@ class MemoryFiles:
         return _may_hold_notes(f"{self.name_of(subfolder)}/") and self.boundary.allows(subfolder)
 
 
-def name_within(folder: Path, path: str) -> str:
+def name_within(folder: str | Path, path: str) -> str:
     """Return the path within `folder`, with forward slashes, or "" if it lies outside."""
     prefix = f"{folder}{os.sep}"
     return path.removeprefix(prefix).replace(os.sep, "/") if path.startswith(prefix) else ""

@@ -8,11 +8,13 @@ from inner_life.storage.relationship.us import Us
 
 
 def _us(request: BriefingRequest, heard: Digests) -> Draft | None:
-    text = as_text(Us(request.character.persona).text())
+    text = Us(request.character.persona).text()
+    if not text:
+        return None
     heading = tr("Between you and the user")
     caution = tr("How things stood after your last talks. What the user says now comes first.")
     return text_draft(
-        text,
+        as_text(text),
         heard,
         lead=f"# {heading}\n\n{caution}\n\n",
         how_to_read=lambda _: tr("the whole is in memory/between-us.md"),
