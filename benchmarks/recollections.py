@@ -69,7 +69,7 @@ def score(name: str, stores: list[dict], small_talk: list[str], report: Report) 
     with scratch() as root:
         for number, store in enumerate(stores):
             character = make_character(store, root / str(number))
-            character.diary.make_room_for_caches()
+            character.diary.make_folder_for_caches()
             character.recall_index.catch_up()  # The hook would take several turns.
             answered += [
                 has_evidence(character, each, store["entries"]) for each in store["questions"] if each["evidence"]

@@ -79,7 +79,7 @@ class JobsBody(Body):
     context_tokens: Whole | None = Field(None, ge=2048, description="The room for a prompt and its answer together.")
 
 
-class Job(Result):
+class JobToAnswer(Result):
     id: str
     name: str
     prompt: str = Field(description="It may hold diary text, so never show or log it.")
@@ -88,7 +88,7 @@ class Job(Result):
 
 
 class JobsResult(Result):
-    job: Job | None
+    job: JobToAnswer | None
 
 
 class AnswerBody(Body):
@@ -99,7 +99,7 @@ class AnswerBody(Body):
 class AnswerResult(Result):
     stored: bool
     summary: str = Field(description="What was stored, or why nothing was. It is safe to show.")
-    retry: Job | None = Field(description="The same job, to ask once more after an answer that was of no use.")
+    retry: JobToAnswer | None = Field(description="The same job, to ask once more after an answer that was of no use.")
 
 
 class OutboxResult(Result):

@@ -56,7 +56,7 @@ class Find(Arguments):
     date: Day = "today"
 
 
-class DateRange(Arguments):
+class DateArguments(Arguments):
     first: Word = Field("", alias="from", description=phrase("First day, YYYY-MM-DD"))
     last: Word = Field("", alias="to", description=phrase("Last day"))
 
@@ -68,7 +68,7 @@ def _few_enough(others: list[str]) -> list[str]:
     return filled
 
 
-class Question(DateRange):
+class QueryArguments(DateArguments):
     query: Query
     also: Annotated[Names, AfterValidator(_few_enough)] = Field(
         [], description=phrase("About 6 other words that the text may use: synonyms, examples, translations")
@@ -76,16 +76,16 @@ class Question(DateRange):
     limit: Annotated[Count, at_most(50)] = Field(10, description=phrase("At most 50"))
 
 
-class Search(Question):
+class Search(QueryArguments):
     kind: Kind | None = None
     cursor: Word = ""
 
 
-class Export(DateRange):
+class Export(DateArguments):
     kind: Kind | None = None
 
 
-class Receipt(Record):
+class EntryReceipt(Record):
     date: str
     kind: str
     mood: str
@@ -106,7 +106,7 @@ class ShownEntry(Record):
     unknown_kind: str = ""
 
 
-class Page(Record):
+class ShownPage(Record):
     date: str
     count: int
     total: int
@@ -142,7 +142,7 @@ class Place(Record):
     hint: str
 
 
-class Hit(Record):
+class ShownHit(Record):
     date: str
     at: str
     kind: str
@@ -154,7 +154,7 @@ class Hits(Record):
     query: str
     count: int
     next: str = ""
-    hits: list[Hit]
+    hits: list[ShownHit]
     hint: str = ""
     problems: list[str] = Field([])
 

@@ -49,7 +49,7 @@ def _is_null(value: Any) -> bool:
     return value is None
 
 
-class Note(Answer):
+class NoteAnswer(Answer):
     quote: RequiredText
     text: Line
     subject: Annotated[RequiredWord, Field(max_length=60)]
@@ -58,25 +58,25 @@ class Note(Answer):
     yearly: Word | None = None
 
 
-class Plan(Answer):
+class PlanAnswer(Answer):
     quote: RequiredText
     text: Line
 
 
-class Review(Answer):
+class ReviewAnswer(Answer):
     gist: Annotated[RequiredText, Field(max_length=1000)]
     cues: Names = Field([])
-    notes: list[Note] = Field([], max_length=40)
-    plans: list[Plan] = Field([], max_length=10)
+    notes: list[NoteAnswer] = Field([], max_length=40)
+    plans: list[PlanAnswer] = Field([], max_length=10)
     drop: list[Text] = Field([], max_length=20)
 
 
-class Reconcile(Answer):
+class ReconcileAnswer(Answer):
     outdated: list[Word] = Field([])
     us: Text | None = None
 
 
-class Event(Answer):
+class EventAnswer(Answer):
     time: RequiredWord
     type: Word = ""
     title: Line
@@ -88,12 +88,12 @@ class Event(Answer):
     follows: Word | None = None
 
 
-class Narrate(Answer):
-    events: list[Event] = Field(min_length=1, max_length=12)
+class NarrateAnswer(Answer):
+    events: list[EventAnswer] = Field(min_length=1, max_length=12)
     world_summary: Annotated[Text, Field(max_length=1000), AfterValidator(str.strip)] = ""
 
 
-class Reaction(Answer):
+class ReactionAnswer(Answer):
     event_id: RequiredWord
     feeling: Text = ""
     thought: Text = ""
@@ -101,21 +101,21 @@ class Reaction(Answer):
     done: Switch = None
 
 
-class Entry(Answer):
+class EntryAnswer(Answer):
     text: Annotated[RequiredText, Field(max_length=10_000)]
     kind: WrittenKind = "diary"
     mood: Text = ""
     tags: Names = Field([])
 
 
-class Diary(Answer):
-    reactions: list[Reaction] = Field([], max_length=20)
-    entry: Entry | None = None
+class DiaryAnswer(Answer):
+    reactions: list[ReactionAnswer] = Field([], max_length=20)
+    entry: EntryAnswer | None = None
 
 
-class Reflect(Answer):
+class ReflectAnswer(Answer):
     text: Annotated[RequiredText, Field(max_length=1500)]
 
 
-class ReachOut(Answer):
+class ReachOutAnswer(Answer):
     message: Text | None = None

@@ -28,7 +28,7 @@ class React(Arguments):
         return self
 
 
-class Event(Record):
+class ShownEvent(Record):
     id: str
     time: str
     title: str
@@ -48,7 +48,7 @@ class News(Record):
     world_summary: str | None
     world_date: str | None
     more: int = 0
-    events: list[Event]
+    events: list[ShownEvent]
     notice: str = ""
     problems: list[str]
 

@@ -75,7 +75,7 @@ class PastNote(Record):
     text: str
 
 
-class Reflection(Record):
+class ShownReflection(Record):
     period: str
     text: str
 
@@ -84,7 +84,7 @@ class Material(Record):
     period: str | None
     guidance: str
     more: int = 0
-    reflections: list[Reflection] = Field([])
+    reflections: list[ShownReflection] = Field([])
     events: list[PastEvent]
     notes: list[PastNote]
 

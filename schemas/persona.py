@@ -7,12 +7,12 @@ from pydantic import Field
 from inner_life.schemas.base import AnyCase, Arguments, Count, Record, phrase
 
 
-class Read(Arguments):
+class ReadSection(Arguments):
     section: Annotated[Literal["soul", "identity", "user", "tools", "memory", "daily", "agents", "heartbeat"], AnyCase]
     offset: Count = Field(0, description=phrase("In characters"))
 
 
-class Passage(Record):
+class ShownSection(Record):
     section: str
     next: int | None = None
     problems: list[str] = Field([])

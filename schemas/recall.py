@@ -5,10 +5,10 @@ from typing import Annotated
 from pydantic import Field
 
 from inner_life.schemas.base import AnyCase, Query, Record, Word, phrase
-from inner_life.schemas.diary import Question
+from inner_life.schemas.diary import QueryArguments
 
 
-class Recall(Question):
+class Recall(QueryArguments):
     query: Query = ""
     source: Annotated[Word, AnyCase] = Field("", description=phrase("Only this one, as hits name it"))
     ref: Word = Field("", description=phrase("A hit's ref, to read it whole"))

@@ -18,7 +18,7 @@ from inner_life.schemas.base import (
     phrase,
 )
 from inner_life.schemas.diary import Day
-from inner_life.schemas.life import Event
+from inner_life.schemas.life import ShownEvent
 
 
 class EventDraft(Arguments):
@@ -73,7 +73,7 @@ class Written(Record):
 class PastDay(Record):
     date: str
     world_summary: str
-    events: list[Event]
+    events: list[ShownEvent]
 
 
 class Intention(Record):

@@ -14,9 +14,9 @@ def keeping_record(settings: Settings) -> KeepingRecord:
     return KeepingRecord(settings.state_folder, settings.workspace)
 
 
-def note_as_owners(settings: Settings) -> None:
+def trust_folder(settings: Settings) -> None:
     """Record that the owner has named, made or connected this folder, so that its settings may turn keeping on."""
-    keeping_record(settings).note_as_owners()
+    keeping_record(settings).trust_folder()
 
 
 def keeps_conversations(character: Character) -> bool:
@@ -24,7 +24,7 @@ def keeps_conversations(character: Character) -> bool:
     if not (settings.keep_conversations and character.has("memory")):
         return False
     is_set_by_the_folder = settings.sources["keep_conversations"] == FILE_NAME
-    return settings.named or not is_set_by_the_folder or keeping_record(settings).is_owners()
+    return settings.named or not is_set_by_the_folder or keeping_record(settings).is_trusted()
 
 
 def keeping_problems(character: Character) -> list[str]:

@@ -72,7 +72,7 @@ def _associations(request: BriefingRequest, remark: Remark) -> list[Association]
         present_unit=unit_of(current.file.path) if current else None,
     )
     character.diary.vet_caches()
-    character.diary.make_room_for_caches()
+    character.diary.make_folder_for_caches()
     scope = Scope(horizon=character.life.horizon().timestamp())
     return associate(character.turn_index, remark, scope, rules)
 

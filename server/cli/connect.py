@@ -8,13 +8,13 @@ from inner_life.server.chat_apps.known import APPS
 from inner_life.server.cli.connect_app import connect_app, disconnect_app, list_apps
 from inner_life.server.cli.console import padded
 from inner_life.server.default_diary import notices_for_owner, settle_diary
-from inner_life.server.hosts.config_file import Change, ConfigFile, carry_out, plan, with_us
+from inner_life.server.hosts.config_file import ConfigChange, ConfigFile, carry_out, plan, with_us
 from inner_life.server.hosts.host import Host
 from inner_life.server.hosts.known import HOSTS, NAMES
 from inner_life.server.hosts.notes import connection_notes
 from inner_life.server.hosts.setup import OfferedTool, Setup
 from inner_life.server.hosts.status import is_installed, registered_commands
-from inner_life.server.keeping import note_as_owners
+from inner_life.server.keeping import trust_folder
 from inner_life.server.language import listed, run_on, speak, tr
 from inner_life.server.settings import Settings, load_settings
 from inner_life.server.settings.keys import TOOLSETS
@@ -100,7 +100,7 @@ def _describe_connection(files: list[ConfigFile]) -> str:
     return tr("connected to the folder where each conversation starts")
 
 
-def _plan(host: Host, setup: Setup, *, remove: bool) -> list[Change]:
+def _plan(host: Host, setup: Setup, *, remove: bool) -> list[ConfigChange]:
     """Plan every file before writing any, so that one which can't be edited leaves them all alone."""
     connections = Connections(setup.settings.state_folder)
     return [plan(file, connections.replaced_in(file.path), remove=remove) for file in host.files(setup)]
@@ -115,7 +115,7 @@ def _connect(host: Host, settings: Settings, *, everywhere: bool, dry_run: bool)
     else:
         _write_connection(setup, changes)
         if Character(settings).exists():  # An empty folder may later hold a stranger's checkout.
-            note_as_owners(settings)
+            trust_folder(settings)
         settings = settle_diary(settings, is_connecting=True)
     for note in (*connection_notes(host, setup, changes), *notices_for_owner(settings)):
         print(note)
@@ -125,7 +125,7 @@ def _connect(host: Host, settings: Settings, *, everywhere: bool, dry_run: bool)
         print(tr("Next: {step}", step=tr(host.next_step, workspace=settings.workspace)))
 
 
-def _write_connection(setup: Setup, changes: list[Change]) -> None:
+def _write_connection(setup: Setup, changes: list[ConfigChange]) -> None:
     for change in changes:
         path = change.file.path
         if change.before == change.after:
@@ -163,7 +163,7 @@ def _disconnect(host: Host, settings: Settings, *, dry_run: bool) -> None:
     print(tr("Next: restart the host. The character's files are untouched."))
 
 
-def _take_out(setup: Setup, change: Change) -> None:
+def _take_out(setup: Setup, change: ConfigChange) -> None:
     carry_out(change, remove=True)
     print(run_on(tr("Took inner-life out of {file}.", file=change.file.path), _backup_note(change)))
     if change.handmade:
@@ -183,13 +183,13 @@ def _remove_empty_folders(file: Path, within: Path) -> None:
             return
 
 
-def _forget_hook_runs(setup: Setup, changes: list[Change]) -> None:
+def _forget_hook_runs(setup: Setup, changes: list[ConfigChange]) -> None:
     """Forget that the hook ran, since that says nothing of a new command."""
     is_per_workspace = not any(change.file.path.is_relative_to(setup.folder) for change in changes)
     runs = HookRuns(setup.settings.state_folder, setup.name)
     runs.forget(setup.settings.workspace if is_per_workspace else None)
 
 
-def _backup_note(change: Change) -> str:
+def _backup_note(change: ConfigChange) -> str:
     backup = change.file.backup
     return tr("Its backup is {name}.", name=backup.name) if backup.exists() else ""

@@ -10,7 +10,7 @@ from inner_life.server.chat_apps.known import APPS
 from inner_life.server.cli.console import padded
 from inner_life.server.default_diary import notices_for_owner, settle_diary
 from inner_life.server.hosts.launch import own_command
-from inner_life.server.keeping import note_as_owners
+from inner_life.server.keeping import trust_folder
 from inner_life.server.language import speak, tr
 from inner_life.server.settings import DEFAULT, Settings, load_settings
 from inner_life.server.settings.keys import KEYS
@@ -49,7 +49,7 @@ def connect_app(app: ChatApp, arguments: Namespace) -> None:
         print(tr("Put inner-life's plugin in {folder}.", folder=path / folder))
     notes = list(app.configure(connection, False))
     if not app.makes_characters:
-        note_as_owners(settings)
+        trust_folder(settings)
         notes += notices_for_owner(settle_diary(settings, is_connecting=True))
     print(*notes, tr("Next: {step}", step=tr(app.next_step, folder=connection.folder)), sep="\n")
 

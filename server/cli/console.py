@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.default_diary import notices_for_owner, settle_diary
-from inner_life.server.keeping import note_as_owners
+from inner_life.server.keeping import trust_folder
 from inner_life.server.language import speak, tr
 from inner_life.server.roles import may
 from inner_life.server.settings import Settings, load_settings
@@ -30,7 +30,7 @@ def command_settings(arguments: Namespace, *, must_exist: bool = True) -> Settin
     if must_exist and not getattr(arguments, "dry_run", False):
         settings = settle_diary(settings)
         if settings.named:
-            note_as_owners(settings)
+            trust_folder(settings)
     return as_started_in(settings, Path.cwd()) if settings.guest_in_repositories else settings
 
 

@@ -91,7 +91,7 @@ def _index(character: Character) -> None:
     if not may(character.settings.audience, "see memory"):
         return
     print("\n" + tr("Indexing them for recall. If you stop this, the first recall finishes it."), flush=True)
-    character.diary.make_room_for_caches()
+    character.diary.make_folder_for_caches()
     with progress_bar(tr("Indexing")) as progress:
         character.recall_index.catch_up(progress)
 

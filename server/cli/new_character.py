@@ -7,7 +7,7 @@ import tomlkit
 
 from inner_life.server.character import Character
 from inner_life.server.hosts.launch import shell_line
-from inner_life.server.keeping import keeps_conversations, note_as_owners
+from inner_life.server.keeping import keeps_conversations, trust_folder
 from inner_life.server.language import speak, spoken, tr
 from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, load_settings
 from inner_life.server.settings.keys import KEYS, TOOLSETS
@@ -60,7 +60,7 @@ def print_what_to_know(settings: Settings) -> None:
     saved = load_settings({"workspace": str(settings.workspace)}, environment=settings.environment)
     if saved.language != settings.language:
         print("\n" + tr('To keep this language, set language = "{code}" in inner-life.toml.', code=settings.language))
-    note_as_owners(saved)
+    trust_folder(saved)
     if keeps_conversations(Character(saved)):
         where = tr(
             "What you and the character say will be kept, as plain text, in its memory/conversations folder. "

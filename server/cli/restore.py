@@ -8,7 +8,7 @@ from inner_life.server.backup.unpacking import settle_destination, unpack
 from inner_life.server.cli.console import progress_bar
 from inner_life.server.default_diary import notices_for_owner, settle_diary
 from inner_life.server.hosts.launch import shell_line
-from inner_life.server.keeping import note_as_owners
+from inner_life.server.keeping import trust_folder
 from inner_life.server.language import tr, tr_count
 from inner_life.server.settings import load_settings
 
@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> None:
         print(tr_count("Restored {count} file.", "Restored {count} files.", written))
     else:
         print(tr("Everything in the backup is already there."))
-    note_as_owners(settings)
+    trust_folder(settings)
     for notice in notices_for_owner(settle_diary(settings)):
         print(notice)
     without_flags = load_settings({"workspace": str(settings.workspace)}, environment=settings.environment)

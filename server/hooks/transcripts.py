@@ -9,7 +9,7 @@ from inner_life.storage.state.host_sessions import HostSession
 Record = dict[str, Any]
 
 
-class Transcript(NamedTuple):
+class HostTranscript(NamedTuple):
     data: bytes
     new_from: int
     """Where the records start that were added since the last prompt."""
@@ -18,7 +18,7 @@ class Transcript(NamedTuple):
         return records_in(self.data[self.new_from :], *marks)
 
 
-def read_transcript(path: str, session: HostSession) -> Transcript:
+def read_transcript(path: str, session: HostSession) -> HostTranscript:
     """Read a transcript at a prompt, and note how long it is. One that can't be read is empty."""
     try:
         with open(path, "rb") as file:
@@ -31,7 +31,7 @@ def read_transcript(path: str, session: HostSession) -> Transcript:
     offset = session.transcript_offset()
     whole_lines = data.rfind(b"\n") + 1
     session.note_transcript_offset(whole_lines)
-    return Transcript(data, new_from=offset if offset <= whole_lines else 0)
+    return HostTranscript(data, new_from=offset if offset <= whole_lines else 0)
 
 
 def records_in(data: bytes, *marks: bytes) -> list[Record]:

@@ -51,7 +51,7 @@ class ConfigFile(NamedTuple):
         return commands
 
 
-class Change(NamedTuple):
+class ConfigChange(NamedTuple):
     """A planned edit. None stands for no file."""
 
     file: ConfigFile
@@ -110,7 +110,7 @@ def without_us(file: ConfigFile, text: str, handmade: Handmade) -> str:
     return _bom_of(text) + config.text
 
 
-def plan(file: ConfigFile, replaced: Handmade | None, *, remove: bool) -> Change:
+def plan(file: ConfigFile, replaced: Handmade | None, *, remove: bool) -> ConfigChange:
     """Work out the edit that connects or disconnects, and write nothing.
 
     `replaced` is what an earlier `connect` recorded. With no record, any entry in our place is the user's own.
@@ -126,10 +126,10 @@ def plan(file: ConfigFile, replaced: Handmade | None, *, remove: bool) -> Change
         else:
             after = before
         needs_backup = before is not None and _is_worth_a_backup(file, before, handmade)
-    return Change(file, before=before, after=after, handmade=handmade, needs_backup=needs_backup)
+    return ConfigChange(file, before=before, after=after, handmade=handmade, needs_backup=needs_backup)
 
 
-def carry_out(change: Change, *, remove: bool) -> None:
+def carry_out(change: ConfigChange, *, remove: bool) -> None:
     """Write a planned edit. After `remove`, a backup that is the same as the file is deleted."""
     file = change.file
     try:

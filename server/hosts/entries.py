@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from inner_life.server.hosts.document import ConfigText, KeyPath
-from inner_life.server.hosts.launch import Command, path_of, same_folder, words_of
+from inner_life.server.hosts.launch import Command, path_of, same_folder, split_shell_line
 from inner_life.server.language import tr
 
 _KEYS_OF_VARIABLES = ("env", "environment")
@@ -154,7 +154,7 @@ class Hook(ConfigEntry):
         if not isinstance(value, dict) or value.get("event") != self.handler.get("event"):
             return []
         line = str(value.get("command"))
-        words = [line, *_as_words(value["args"])] if "args" in value else words_of(line)
+        words = [line, *_as_words(value["args"])] if "args" in value else split_shell_line(line)
         command = Command(words, is_hook=True)
         is_ours = len(words) > 1 and words[1] == "hook" and command.runs_us
         return [command] if is_ours else []
@@ -173,7 +173,7 @@ class Hook(ConfigEntry):
 
 
 @dataclass
-class Member(ConfigEntry):
+class ListItem(ConfigEntry):
     """A word in the list at `keys`."""
 
     keys: KeyPath
@@ -197,7 +197,7 @@ class Member(ConfigEntry):
         return config.without([*self.keys, position])
 
 
-class Permission(Member):
+class Permission(ListItem):
     """A word that lets a tool run without the user's approval."""
 
 

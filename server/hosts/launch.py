@@ -99,7 +99,7 @@ def _quoted_for_cmd(word: str) -> str:
     return word if _PLAIN_WORD.fullmatch(word) else f'"{word}"'
 
 
-def words_of(line: str) -> list[str]:
+def split_shell_line(line: str) -> list[str]:
     """Undo `shell_line`. Return no words if the line's quotes don't match."""
     if line.startswith("& "):
         line = line.removeprefix("& ")

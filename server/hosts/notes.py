@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from inner_life.server.hosts.config_file import Change
+from inner_life.server.hosts.config_file import ConfigChange
 from inner_life.server.hosts.entries import Permission
 from inner_life.server.hosts.host import GUEST_FLAG, KEYS_THAT_CONNECT_SETS, Host
 from inner_life.server.hosts.launch import Command, same_folder
@@ -12,7 +12,7 @@ from inner_life.server.language import listed, tr
 from inner_life.server.settings.keys import KEYS
 
 
-def connection_notes(host: Host, setup: Setup, changes: list[Change]) -> Iterator[str]:
+def connection_notes(host: Host, setup: Setup, changes: list[ConfigChange]) -> Iterator[str]:
     before = [command for change in changes for command in change.file.commands(change.before)]
     after = [command for change in changes for command in change.file.commands(change.after)]
     if before:

@@ -19,7 +19,7 @@ _YEARS = range(1971, 3000)
 _REASONING = re.compile(r"\A<(think|thinking|Thoughts)>.*?</\1>\s*", re.DOTALL)
 
 
-class Said(NamedTuple):
+class ImportedMessage(NamedTuple):
     """One message, as another app has it."""
 
     speaker: str
@@ -36,7 +36,7 @@ class Said(NamedTuple):
 class Chat:
     title: str = ""
     started: datetime | None = None
-    messages: list[Said] = field(default_factory=list)
+    messages: list[ImportedMessage] = field(default_factory=list)
     skipped: int = 0
     """The number of notices, tools' outputs, and messages with no text."""
     alternatives: int = 0

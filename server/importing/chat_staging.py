@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inner_life.server.character import Character
-from inner_life.server.importing.chat import Chat, Said
+from inner_life.server.importing.chat import Chat, ImportedMessage
 from inner_life.server.importing.macros import Macros
 from inner_life.server.importing.plan import NewFile, free_paths, in_pieces
 from inner_life.server.language import tr
@@ -153,7 +153,7 @@ def _first_speaker(chat: Chat, *, by_user: bool) -> str:
     return next((said.speaker for said in chat.messages if said.speaker and said.by_user == by_user), "")
 
 
-def _identified(chat: Chat) -> Iterator[tuple[str, datetime | None, Said]]:
+def _identified(chat: Chat) -> Iterator[tuple[str, datetime | None, ImportedMessage]]:
     """Yield each message with its id and its time. One with no date takes that of the one before it.
 
     An id is the same in a branch's file and in next year's export, in any time zone and under any names.

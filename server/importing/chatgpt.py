@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from inner_life.server.importing.chat import Chat, Said, chosen_branch, missing_field, moment_of
+from inner_life.server.importing.chat import Chat, ImportedMessage, chosen_branch, missing_field, moment_of
 from inner_life.server.importing.fields import Fields, keyword_in, list_in, object_in, text_in
 from inner_life.storage.text import tidy
 
@@ -40,7 +40,7 @@ def read_chatgpt(fields: Fields) -> Chat:
     )
 
 
-def _said_in(message: Fields) -> Said | None:
+def _said_in(message: Fields) -> ImportedMessage | None:
     """Return None for a message that the user never saw as part of the talk."""
     role = keyword_in(object_in(message, "author"), "role")
     if not role:
@@ -52,7 +52,7 @@ def _said_in(message: Fields) -> Said | None:
     is_for_a_tool = keyword_in(message, "recipient") not in ("", "all")
     if not text or role not in ("user", "assistant") or is_hidden or is_for_a_tool:
         return None
-    return Said(
+    return ImportedMessage(
         speaker="" if role == "user" else "ChatGPT",
         by_user=role == "user",
         moment=moment_of(message.get("create_time")),

@@ -2,7 +2,7 @@
 
 import re
 
-from inner_life.server.importing.chat import Chat, Said, chosen_branch, missing_field, moment_of
+from inner_life.server.importing.chat import Chat, ImportedMessage, chosen_branch, missing_field, moment_of
 from inner_life.server.importing.fields import Fields, keyword_in, list_in, objects_in, text_in
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
@@ -37,7 +37,7 @@ def _on_chosen_branch(messages: list[Fields], conversation: Fields) -> list[Fiel
     return chosen_branch(by_id, conversation.get("current_leaf_message_uuid"), "parent_message_uuid")
 
 
-def _said_in(message: Fields) -> list[Said]:
+def _said_in(message: Fields) -> list[ImportedMessage]:
     """Return the message's words, and each long paste as a message of its own."""
     if not message.keys() & {"text", "content"}:
         raise missing_field("text")
@@ -47,7 +47,7 @@ def _said_in(message: Fields) -> list[Said]:
     blocks = objects_in(message, "content")
     # The field `text` also holds reasoning, so it serves only where there are no blocks.
     text = _text_of(blocks, "text", "voice_note") if blocks else text_in(message, "text")
-    words = Said(
+    words = ImportedMessage(
         speaker="" if sender == "human" else "Claude",
         by_user=sender == "human",
         moment=moment_of(message.get("created_at")),

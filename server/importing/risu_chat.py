@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from inner_life.server.importing.chat import Chat, Said, missing_field, moment_of, without_reasoning
+from inner_life.server.importing.chat import Chat, ImportedMessage, missing_field, moment_of, without_reasoning
 from inner_life.server.importing.fields import Fields, keyword_in, list_in, object_in, objects_in, switch_in, text_in
 
 
@@ -21,7 +21,7 @@ def read_risu_chats(value: Fields, title: str) -> Iterator[Chat]:
         )
 
 
-def _said_in(message: Any) -> Said | None:
+def _said_in(message: Any) -> ImportedMessage | None:
     for name in ("role", "data"):
         if not isinstance(message, dict) or name not in message:
             raise missing_field(name)
@@ -30,6 +30,6 @@ def _said_in(message: Any) -> Said | None:
         text = without_reasoning(text)
     if not text or role not in ("user", "char") or switch_in(message, "isComment"):
         return None
-    return Said(
+    return ImportedMessage(
         speaker=text_in(message, "name"), by_user=role == "user", moment=moment_of(message.get("time")), text=text
     )

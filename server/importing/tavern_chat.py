@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from inner_life.server.importing import limits
-from inner_life.server.importing.chat import Chat, Said, moment_of, without_reasoning
+from inner_life.server.importing.chat import Chat, ImportedMessage, moment_of, without_reasoning
 from inner_life.server.importing.fields import Fields, parse_json, switch_in, text_in
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
@@ -62,7 +62,7 @@ def _add_line(chat: Chat, fields: Fields) -> None:
         chat.skipped += 1
         return
     moment = moment_of(fields.get("send_date"))
-    chat.messages.append(Said(speaker=text_in(fields, "name"), by_user=by_user, moment=moment, text=text))
+    chat.messages.append(ImportedMessage(speaker=text_in(fields, "name"), by_user=by_user, moment=moment, text=text))
     if isinstance(fields.get("swipes"), list):
         chat.alternatives += max(len(fields["swipes"]) - 1, 0)
 

@@ -13,7 +13,7 @@ from inner_life.server.character import Character
 from inner_life.server.jobs import limits
 from inner_life.server.jobs.answers import BadAnswer, read_answer
 from inner_life.server.jobs.diary import DIARY
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.models.model import Question, Reply
 from inner_life.server.jobs.narrate import NARRATE
 from inner_life.server.jobs.prompts import Room, cut_to_tokens
@@ -53,7 +53,7 @@ class Agenda:
 
     def __init__(self, character: Character, room: Room, *, imported: bool = False, masks_diary: bool = False) -> None:
         self.character = character
-        self._context = Context(Caller(character, "main"), room, imported, masks_diary)
+        self._context = JobContext(Caller(character, "main"), room, imported, masks_diary)
         self._folder = limits.record_folder(character)
         self.runs = read_runs(self._folder)
 
@@ -141,5 +141,5 @@ class Agenda:
         limits.note_failure(self.runs, task, self.now())
         self.save()
 
-    def _context_of(self, job: Job) -> Context:
+    def _context_of(self, job: Job) -> JobContext:
         return self._context._replace(caller=Caller(self.character, job.role))

@@ -7,7 +7,7 @@ from itertools import islice
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import require_real_text
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.material import (
     day_in_words,
     event_line,
@@ -16,7 +16,7 @@ from inner_life.server.jobs.material import (
     said_line,
     us_section,
 )
-from inner_life.server.jobs.prompts import Section, lay_out
+from inner_life.server.jobs.prompts import PromptSection, lay_out
 from inner_life.server.jobs.talks import character_name, said_on
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count
 from inner_life.server.operations.diary import last_entries, read_day, write_entry
@@ -40,7 +40,7 @@ opening or their turns of phrase. If you talked with the user, write what stayed
 about them, and leave out what they asked you to forget. If there is nothing to say, give null.""")
 
 
-def _due(context: Context) -> Iterator[Task]:
+def _due(context: JobContext) -> Iterator[Task]:
     character = context.character
     now = character.clock.now()
     days = [now.date() - timedelta(days=1)]
@@ -53,7 +53,7 @@ def _due(context: Context) -> Iterator[Task]:
             yield Task("diary", str(day))
 
 
-def _has_entry(context: Context, day: date) -> bool:
+def _has_entry(context: JobContext, day: date) -> bool:
     page = read_day(context.caller, day)
     return bool(page and page.entries)
 
@@ -63,7 +63,7 @@ def _events_of(character: Character, day: date) -> list[Event]:
     return character.life.events_between(day, day) if character.has_past() and character.life.exists() else []
 
 
-def _prompt(context: Context, task: Task) -> str:
+def _prompt(context: JobContext, task: Task) -> str:
     character = context.character
     day = date.fromisoformat(task.topic)
     events = [event_line(event, character, with_id=True) for event in _events_of(character, day)]
@@ -71,16 +71,16 @@ def _prompt(context: Context, task: Task) -> str:
     sections = [
         persona_section(character),
         us_section(character)._replace(weight=1),
-        Section("earlier_entries", _earlier_entries(context, day), weight=3, is_reversed=True),
-        Section("events", events, weight=4),
-        Section("talk_in_short", _gists_of(character, day), weight=3, is_reversed=True),
-        Section("talk", messages, weight=1, is_reversed=True),
+        PromptSection("earlier_entries", _earlier_entries(context, day), weight=3, is_reversed=True),
+        PromptSection("events", events, weight=4),
+        PromptSection("talk_in_short", _gists_of(character, day), weight=3, is_reversed=True),
+        PromptSection("talk", messages, weight=1, is_reversed=True),
     ]
     instructions = tr(_INSTRUCTIONS, name=character_name(character), day=day_in_words(day))
     return lay_out(instructions, sections, _example(), context.room)
 
 
-def _earlier_entries(context: Context, day: date) -> list[str]:
+def _earlier_entries(context: JobContext, day: date) -> list[str]:
     """Return the last entries, newest first."""
     entries = reversed(last_entries(context.caller, _EARLIER_ENTRIES, until=day))
     return [labelled(each.day, BLANK if context.masks_diary else one_line(each.entry.text, 900)) for each in entries]
@@ -101,7 +101,7 @@ def _example() -> object:
     return {"reactions": [reaction], "entry": entry}
 
 
-def _apply(context: Context, task: Task, answer: answers.Diary) -> str:
+def _apply(context: JobContext, task: Task, answer: answers.DiaryAnswer) -> str:
     character = context.character
     day = date.fromisoformat(task.topic)
     entry = answer.entry
@@ -118,7 +118,7 @@ def _apply(context: Context, task: Task, answer: answers.Diary) -> str:
     return listed([tr("an entry") if entry else tr("no entry"), counted])
 
 
-def _store_reactions(context: Context, day: date, reactions: list[answers.Reaction]) -> int:
+def _store_reactions(context: JobContext, day: date, reactions: list[answers.ReactionAnswer]) -> int:
     """Store the reactions to the day's own events, and return their number. One made in a conversation stays."""
     events = {event.id: event for event in _events_of(context.character, day)}
     stored = 0
@@ -134,4 +134,4 @@ def _store_reactions(context: Context, day: date, reactions: list[answers.Reacti
     return stored
 
 
-DIARY = Job("diary", "diary", "main", answers.Diary, _due, _prompt, _apply)
+DIARY = Job("diary", "diary", "main", answers.DiaryAnswer, _due, _prompt, _apply)

@@ -36,7 +36,7 @@ class Task(NamedTuple):
         return f"{self.job} {self.topic}".strip()
 
 
-class Context(NamedTuple):
+class JobContext(NamedTuple):
     caller: Caller
     room: Room
     includes_imported: bool = False
@@ -55,10 +55,10 @@ class Job(NamedTuple):
     """The job runs only where this is on."""
     role: Role
     answer: type[Answer]
-    due: Callable[[Context], Iterable[Task]]
+    due: Callable[[JobContext], Iterable[Task]]
     """Returns what there is to do, in order, and changes nothing."""
-    prompt: Callable[[Context, Task], str]
-    apply: Callable[[Context, Task, Any], str]
+    prompt: Callable[[JobContext, Task], str]
+    apply: Callable[[JobContext, Task, Any], str]
     """Stores an answer, and returns a few words on what it stored. It raises BadAnswer before it writes anything."""
     can_resume: bool = False
     """Whether the answer is saved while it is applied. For a job with many writes, each of which is safe to repeat."""

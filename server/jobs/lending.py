@@ -27,7 +27,7 @@ class Loan(NamedTuple):
     question: Question
 
 
-class Receipt(NamedTuple):
+class AnswerReceipt(NamedTuple):
     is_stored: bool
     summary: str
     """What was stored, or why nothing was."""
@@ -50,7 +50,7 @@ def lend_job(character: Character, context_tokens: int) -> Loan | None:
         return None
 
 
-def answer_job(character: Character, loan_id: str, reply: Reply | None) -> Receipt:
+def answer_job(character: Character, loan_id: str, reply: Reply | None) -> AnswerReceipt:
     """Store the reply to a question that was lent. `reply` is None if the app's model failed."""
     with speaking(character.settings.language):
         context_tokens = Agenda(character, Room(0)).runs.loan.get("context_tokens", 0)
@@ -102,24 +102,24 @@ def _end_loan(agenda: Agenda) -> Task:
     return task
 
 
-def _take_reply(agenda: Agenda, reply: Reply | None) -> Receipt:
+def _take_reply(agenda: Agenda, reply: Reply | None) -> AnswerReceipt:
     loan = agenda.runs.loan
     task = _end_loan(agenda)
     reason = tr("The app's model gave no answer.")
     try:
         if reply:
-            return _record(agenda, task, Receipt(True, agenda.apply(task, reply)))
+            return _record(agenda, task, AnswerReceipt(True, agenda.apply(task, reply)))
     except BadAnswer as bad:
         reason = str(bad)
         if not loan["is_retry"] and agenda.calls_left():
-            return Receipt(False, reason, _lend(agenda, task, loan["context_tokens"], complaint=reason))
+            return AnswerReceipt(False, reason, _lend(agenda, task, loan["context_tokens"], complaint=reason))
     except (Refusal, OSError) as error:
         reason = explain(error)
     agenda.note_failure(task)
-    return _record(agenda, task, Receipt(False, reason))
+    return _record(agenda, task, AnswerReceipt(False, reason))
 
 
-def _record(agenda: Agenda, task: Task, receipt: Receipt) -> Receipt:
+def _record(agenda: Agenda, task: Task, receipt: AnswerReceipt) -> AnswerReceipt:
     """Record how the job ended, for `doctor`."""
     agenda.runs.last_run = agenda.now()
     agenda.runs.outcome = labelled(task.label, receipt.summary)

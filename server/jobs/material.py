@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from inner_life.server.character import Character
-from inner_life.server.jobs.prompts import Section, quoted
+from inner_life.server.jobs.prompts import PromptSection, quoted
 from inner_life.server.jobs.talks import Said
 from inner_life.server.language import labelled, listed, run_on, tr, with_aside
 from inner_life.server.language.dates import weekday
@@ -30,18 +30,18 @@ def lines_of(text: str) -> list[str]:
     return [line for line in text.split("\n") if line.strip()]
 
 
-def persona_section(character: Character, weight: int = 2) -> Section:
+def persona_section(character: Character, weight: int = 2) -> PromptSection:
     """Return who the character is. It holds nothing of `USER.md` or of memory."""
     if not character.has("persona"):
-        return Section("character", [])
+        return PromptSection("character", [])
     texts = [character.persona.read(section, []) for section in SECTIONS if section.key in ("soul", "identity")]
     texts += [entry.text for entry in character.lore.entries([]) if entry.is_live and entry.portrait]
-    return Section("character", lines_of("\n".join(texts)), weight)
+    return PromptSection("character", lines_of("\n".join(texts)), weight)
 
 
-def us_section(character: Character) -> Section:
+def us_section(character: Character) -> PromptSection:
     text = Us(character.persona).text() if character.has("memory") else ""
-    return Section("between_us", lines_of(text), weight=2)
+    return PromptSection("between_us", lines_of(text), weight=2)
 
 
 def latest_gists(character: Character) -> Iterator[Gist]:

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.material import day_in_words, event_line, intention_line, lines_of, persona_section
-from inner_life.server.jobs.prompts import Section, lay_out
+from inner_life.server.jobs.prompts import PromptSection, lay_out
 from inner_life.server.jobs.talks import character_name
 from inner_life.server.language import labelled, phrase, tr, tr_count, with_aside
 from inner_life.server.language.problems import explain
@@ -37,7 +37,7 @@ month, and a 5 changes the life for good, once a year.
 - Invent nothing about the user with whom {name} chats.""")
 
 
-def _due(context: Context) -> Iterator[Task]:
+def _due(context: JobContext) -> Iterator[Task]:
     """Yield the days of the last week that have no events, oldest first. A life that has not begun begins today."""
     life = context.character.life
     today = context.character.clock.today()
@@ -50,7 +50,7 @@ def _due(context: Context) -> Iterator[Task]:
             yield Task("narrate", str(day))
 
 
-def _prompt(context: Context, task: Task) -> str:
+def _prompt(context: JobContext, task: Task) -> str:
     character = context.character
     day = date.fromisoformat(task.topic)
     brief = brief_narrator(context.caller)
@@ -71,13 +71,15 @@ def _prompt(context: Context, task: Task) -> str:
     recent = before_the_day([event for written in brief.history.recent for event in written.events])
     cast = [_cast_line(name, event, character) for name, event in brief.history.cast.items()]
     sections = [
-        Section("setting", lines_of(brief.setting), weight=4) if brief.setting else persona_section(character, 4),
-        Section("lore", _standing_lore(character), weight=2),
-        Section("milestones", [_impact_line(each, character) for each in before_the_day(brief.milestones)]),
-        Section("cast", cast),
-        Section("earlier_threads", _loose_ends(character, day, recent), is_reversed=True),
-        Section("recent_events", [event_line(each, character) for each in recent], weight=3, is_reversed=True),
-        Section("intentions", [intention_line(each, character) for each in before_the_day(brief.intentions)], weight=3),
+        PromptSection("setting", lines_of(brief.setting), weight=4) if brief.setting else persona_section(character, 4),
+        PromptSection("lore", _standing_lore(character), weight=2),
+        PromptSection("milestones", [_impact_line(each, character) for each in before_the_day(brief.milestones)]),
+        PromptSection("cast", cast),
+        PromptSection("earlier_threads", _loose_ends(character, day, recent), is_reversed=True),
+        PromptSection("recent_events", [event_line(each, character) for each in recent], weight=3, is_reversed=True),
+        PromptSection(
+            "intentions", [intention_line(each, character) for each in before_the_day(brief.intentions)], weight=3
+        ),
     ]
     return lay_out(instructions, sections, _example(), context.room)
 
@@ -119,7 +121,7 @@ def _example() -> object:
     return {"events": [event], "worldSummary": tr("<the day's weather and mood, with no event given away>")}
 
 
-def _apply(context: Context, task: Task, answer: answers.Narrate) -> str:
+def _apply(context: JobContext, task: Task, answer: answers.NarrateAnswer) -> str:
     day = date.fromisoformat(task.topic)
     life = context.character.life
     if life.exists() and life.has_events(day, day):
@@ -147,4 +149,4 @@ def _without_the_future(refusal: Refusal) -> str:
     return explain(refusal)
 
 
-NARRATE = Job("narrate", "world", "narrator", answers.Narrate, _due, _prompt, _apply)
+NARRATE = Job("narrate", "world", "narrator", answers.NarrateAnswer, _due, _prompt, _apply)

@@ -14,7 +14,7 @@ from inner_life.storage.memory.subjects import names
 _LAPSE_AFTER = timedelta(days=30)
 
 
-def store_plans(caller: Caller, plans: list[answers.Plan], messages: list[Said]) -> int:
+def store_plans(caller: Caller, plans: list[answers.PlanAnswer], messages: list[Said]) -> int:
     """Store the plans that the character really spoke of, and return their number.
 
     One that names the user is left out, since the narrator and guests can read it.

@@ -38,7 +38,7 @@ class Room(NamedTuple):
         return min(self.context_tokens - count_tokens(prompt), _MOST_ANSWER_TOKENS)
 
 
-class Section(NamedTuple):
+class PromptSection(NamedTuple):
     """Some material in a prompt, between tags of its own."""
 
     tag: str
@@ -80,7 +80,7 @@ def quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def lay_out(instructions: str, sections: Sequence[Section], example: object, room: Room) -> str:
+def lay_out(instructions: str, sections: Sequence[PromptSection], example: object, room: Room) -> str:
     """Return a prompt: the instructions, as much of each section as fits, and the shape of the answer."""
     sections = [section for section in sections if any(section.items)]
     left = room_for_material(instructions, sections, example, room)
@@ -107,7 +107,7 @@ def lay_out(instructions: str, sections: Sequence[Section], example: object, roo
     return "\n\n".join([instructions, *blocks, _closing(example)])
 
 
-def room_for_material(instructions: str, sections: Sequence[Section], example: object, room: Room) -> int:
+def room_for_material(instructions: str, sections: Sequence[PromptSection], example: object, room: Room) -> int:
     """Return how many tokens are left for the items of the sections."""
     frame = [instructions, *(_between_tags(section.tag, "") for section in sections), _closing(example)]
     return room.prompt_tokens - count_tokens("\n\n".join(frame))

@@ -7,7 +7,7 @@ from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
 from inner_life.server.jobs.causes import causes_to_speak
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.material import (
     day_in_words,
     event_line,
@@ -17,7 +17,7 @@ from inner_life.server.jobs.material import (
     us_section,
 )
 from inner_life.server.jobs.outbox import has_waiting_message, is_today, may_speak
-from inner_life.server.jobs.prompts import Section, lay_out
+from inner_life.server.jobs.prompts import PromptSection, lay_out
 from inner_life.server.jobs.talks import character_name, last_said, last_talk_time
 from inner_life.server.language import labelled, phrase, tr
 from inner_life.server.language.dates import time_since
@@ -41,7 +41,7 @@ have talked it over already, if it would jar with what they are going through, o
 them, give null.""")
 
 
-def _due(context: Context) -> Iterator[Task]:
+def _due(context: JobContext) -> Iterator[Task]:
     character = context.character
     if not character.settings.speak_first:
         return
@@ -54,7 +54,7 @@ def _due(context: Context) -> Iterator[Task]:
         yield Task("reach_out", "", (cause.key,))
 
 
-def _prompt(context: Context, task: Task) -> str:
+def _prompt(context: JobContext, task: Task) -> str:
     character = context.character
     now = character.clock.now()
     last_talk = last_talk_time(character)
@@ -69,10 +69,12 @@ def _prompt(context: Context, task: Task) -> str:
     sections = [
         persona_section(character),
         us_section(character),
-        Section("your_day", [event_line(event, character) for event in events], is_reversed=True),
-        Section("recent_talks", _last_gists(character), is_reversed=True),
-        Section("last_messages", _last_messages(character), weight=2, is_reversed=True),
-        Section("cause", [cause.text for cause in causes_to_speak(character) if cause.key in task.keys], weight=8),
+        PromptSection("your_day", [event_line(event, character) for event in events], is_reversed=True),
+        PromptSection("recent_talks", _last_gists(character), is_reversed=True),
+        PromptSection("last_messages", _last_messages(character), weight=2, is_reversed=True),
+        PromptSection(
+            "cause", [cause.text for cause in causes_to_speak(character) if cause.key in task.keys], weight=8
+        ),
     ]
     return lay_out(instructions, sections, {"message": tr("<the message>")}, context.room)
 
@@ -87,7 +89,7 @@ def _last_messages(character: Character) -> list[str]:
     return [f"{said.time:%m-%d %H:%M} {said_line(said, one_line(said.text, 300))}" for said in messages if said.time]
 
 
-def _apply(context: Context, task: Task, answer: answers.ReachOut) -> str:
+def _apply(context: JobContext, task: Task, answer: answers.ReachOutAnswer) -> str:
     character = context.character
     message = tidy(answer.message or "")
     require_real_text("message", message)
@@ -103,4 +105,4 @@ def _apply(context: Context, task: Task, answer: answers.ReachOut) -> str:
     return tr("a message is ready") if message else tr("chose to stay silent")
 
 
-REACH_OUT = Job("reach_out", None, "main", answers.ReachOut, _due, _prompt, _apply)
+REACH_OUT = Job("reach_out", None, "main", answers.ReachOutAnswer, _due, _prompt, _apply)

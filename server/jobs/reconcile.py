@@ -8,9 +8,9 @@ from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs import comparing
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.material import day_in_words, latest_gists, lines_of
-from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
+from inner_life.server.jobs.prompts import PromptSection, count_tokens, lay_out, room_for_material
 from inner_life.server.jobs.talks import character_name
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count
 from inner_life.server.operations.notes import set_aside
@@ -50,7 +50,7 @@ never "tomorrow". Use only the material, and nothing that they asked to drop. Th
 themselves: don't repeat them.""")
 
 
-def _due(context: Context) -> Iterator[Task]:
+def _due(context: JobContext) -> Iterator[Task]:
     """Yield the next call. A subject that is too large for one is gone through in several, against the same batch."""
     character = context.character
     done = DoneList(character.persona, "reconcile").read()
@@ -89,7 +89,7 @@ def _key(filed: FiledNote) -> str:
     return key_for(filed.identity)
 
 
-def _instructions(context: Context, allowance: int | None) -> str:
+def _instructions(context: JobContext, allowance: int | None) -> str:
     """Return the instructions. With no `allowance` of characters, they don't ask for `us`."""
     name = character_name(context.character)
     outdated = tr(_OUTDATED, name=name, today=day_in_words(context.character.clock.today()))
@@ -98,13 +98,13 @@ def _instructions(context: Context, allowance: int | None) -> str:
     return outdated + "\n" + tr(_US, name=name, most=allowance, open_thread=tr(OPEN_THREAD))
 
 
-def _prompt(context: Context, task: Task) -> str:
+def _prompt(context: JobContext, task: Task) -> str:
     character = context.character
     new, older = _notes_of(character, task)
     by_subject = sorted(older, key=lambda filed: (filed.subject, comparing.day_of(filed)))
     sections = [
-        Section("notes", [comparing.line_with_ref(filed) for filed in by_subject], is_whole=True),
-        Section("new_notes", [comparing.line_with_ref(filed) for filed in new], is_whole=True),
+        PromptSection("notes", [comparing.line_with_ref(filed) for filed in by_subject], is_whole=True),
+        PromptSection("new_notes", [comparing.line_with_ref(filed) for filed in new], is_whole=True),
     ]
     if task.is_partial:
         return lay_out(_instructions(context, None), sections, {"outdated": [], "us": None}, context.room)
@@ -112,9 +112,9 @@ def _prompt(context: Context, task: Task) -> str:
     us = Us(character.persona).parts()
     gists = islice(latest_gists(character), _MOST_GISTS)
     sections += [
-        Section("recent_talks", [labelled(gist.day, gist.text) for gist in gists], is_reversed=True),
-        Section("owners_lines", lines_of(us.typed)),
-        Section("us", lines_of(us.written), weight=8),
+        PromptSection("recent_talks", [labelled(gist.day, gist.text) for gist in gists], is_reversed=True),
+        PromptSection("owners_lines", lines_of(us.typed)),
+        PromptSection("us", lines_of(us.written), weight=8),
     ]
     return lay_out(_instructions(context, _allowance(context, new)), sections, _example(), context.room)
 
@@ -133,7 +133,7 @@ def _most_characters(character: Character) -> int:
     return max(MOST_CHARACTERS - len(typed) - len("\n\n\n"), _SHORTEST_ALLOWANCE)
 
 
-def _allowance(context: Context, notes: list[FiledNote]) -> int:
+def _allowance(context: JobContext, notes: list[FiledNote]) -> int:
     """Return how many characters to ask for: what the model has room to write in the language of the notes."""
     sample = " ".join([Us(context.character.persona).text(), *(filed.note.text for filed in notes)]) or " "
     characters_a_token = len(sample) / count_tokens(sample)
@@ -146,7 +146,7 @@ def _example() -> object:
     return {"outdated": [], "us": tr("<the lines>")}
 
 
-def _apply(context: Context, task: Task, answer: answers.Reconcile) -> str:
+def _apply(context: JobContext, task: Task, answer: answers.ReconcileAnswer) -> str:
     character = context.character
     new, older = _notes_of(character, task)
     us = "" if task.is_partial else tidy(answer.us or "")
@@ -184,7 +184,7 @@ def _require_unchanged(character: Character, task: Task, new_us: str, accounted_
         raise Refusal(tr("The notes changed meanwhile, and will be compared as they now are."), kind="conflict")
 
 
-def _check_us(context: Context, text: str, notes: list[FiledNote]) -> None:
+def _check_us(context: JobContext, text: str, notes: list[FiledNote]) -> None:
     require_real_text("us", text)
     most = _most_characters(context.character)
     if len(text) > most:
@@ -194,4 +194,4 @@ def _check_us(context: Context, text: str, notes: list[FiledNote]) -> None:
         raise BadAnswer(tr("us has lost most of its last version. Keep what still holds."))
 
 
-RECONCILE = Job("reconcile", "memory", "main", answers.Reconcile, _due, _prompt, _apply, can_resume=True)
+RECONCILE = Job("reconcile", "memory", "main", answers.ReconcileAnswer, _due, _prompt, _apply, can_resume=True)

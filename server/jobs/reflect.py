@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from inner_life.schemas import jobs as answers
 from inner_life.server.briefing.reflections import due_period
 from inner_life.server.jobs.answers import require_real_text
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.material import persona_section
-from inner_life.server.jobs.prompts import Section, lay_out
+from inner_life.server.jobs.prompts import PromptSection, lay_out
 from inner_life.server.jobs.talks import character_name
 from inner_life.server.language import labelled, phrase, tr
 from inner_life.server.operations.reflection import Keepsake, look_back, reflect
@@ -28,7 +28,7 @@ years from now, so write in the past tense, and leave out details that may chang
 may read it, so leave out what they asked to drop.""")
 
 
-def _due(context: Context) -> Iterator[Task]:
+def _due(context: JobContext) -> Iterator[Task]:
     character = context.character
     period = due_period(character, character.memory.current_notes(), skip_summed_up_years=True)
     # A reflection that holds a forgotten matter stays due. It is tried once a day.
@@ -36,7 +36,7 @@ def _due(context: Context) -> Iterator[Task]:
         yield Task("reflect", str(period))
 
 
-def _prompt(context: Context, task: Task) -> str:
+def _prompt(context: JobContext, task: Task) -> str:
     retrospect = look_back(context.caller, task.topic)
     keepsakes = retrospect.keepsakes if retrospect else []
     months = [each for each in keepsakes if isinstance(each.item, Reflection)]
@@ -44,9 +44,9 @@ def _prompt(context: Context, task: Task) -> str:
     notes = [each for each in keepsakes if not isinstance(each.item, Reflection | Event)]
     sections = [
         persona_section(context.character, weight=1),
-        Section("your_reflections", [_line(each) for each in months], weight=6, is_sorted=True),
-        Section("your_life", [_line(each) for each in events], weight=3, is_sorted=True),
-        Section("notes_and_talks", [_line(each) for each in notes], weight=3, is_sorted=True),
+        PromptSection("your_reflections", [_line(each) for each in months], weight=6, is_sorted=True),
+        PromptSection("your_life", [_line(each) for each in events], weight=3, is_sorted=True),
+        PromptSection("notes_and_talks", [_line(each) for each in notes], weight=3, is_sorted=True),
     ]
     instructions = tr(_INSTRUCTIONS, name=character_name(context.character), period=task.topic)
     return lay_out(instructions, sections, {"text": tr("<the reflection>")}, context.room)
@@ -61,7 +61,7 @@ def _line(keepsake: Keepsake) -> str:
     return labelled(keepsake.when, one_line(text, _LONGEST_ITEM))
 
 
-def _apply(context: Context, task: Task, answer: answers.Reflect) -> str:
+def _apply(context: JobContext, task: Task, answer: answers.ReflectAnswer) -> str:
     require_real_text("text", answer.text)
     # It retells the conversations, and nobody was there to see it written.
     PrivateFiles(context.character.persona).keep_from_git(f"{REFLECTIONS_FOLDER}/{task.topic}.md")
@@ -70,4 +70,4 @@ def _apply(context: Context, task: Task, answer: answers.Reflect) -> str:
     return stored.file
 
 
-REFLECT = Job("reflect", "memory", "main", answers.Reflect, _due, _prompt, _apply)
+REFLECT = Job("reflect", "memory", "main", answers.ReflectAnswer, _due, _prompt, _apply)

@@ -8,7 +8,7 @@ from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
 from inner_life.server.jobs.answers import BadAnswer, require_real_text
 from inner_life.server.jobs.dropping import texts_to_drop
-from inner_life.server.jobs.job import Context, Job, Task
+from inner_life.server.jobs.job import Job, JobContext, Task
 from inner_life.server.jobs.material import (
     day_in_words,
     latest_gists,
@@ -19,7 +19,7 @@ from inner_life.server.jobs.material import (
 )
 from inner_life.server.jobs.pieces import Passage, passages_of
 from inner_life.server.jobs.plans import store_plans
-from inner_life.server.jobs.prompts import Section, count_tokens, lay_out, room_for_material
+from inner_life.server.jobs.prompts import PromptSection, count_tokens, lay_out, room_for_material
 from inner_life.server.jobs.quotes import message_quoted
 from inner_life.server.jobs.talks import Said, Talk, character_name, talks_in_file, talks_of
 from inner_life.server.language import labelled, listed, phrase, tr, tr_count, with_aside
@@ -65,7 +65,7 @@ note, such as "baking" and "menu" for an allergy. due is YYYY-MM-DD, for somethi
 nothing about the user. Its quote is copied from a message of the character's.""")
 
 
-def _due(context: Context) -> Iterator[Task]:
+def _due(context: JobContext) -> Iterator[Task]:
     character = context.character
     reviewed = DoneList(character.persona, "review").read()
     latest_end = character.clock.instant() - _QUIET
@@ -83,7 +83,7 @@ def _version(piece: list[Passage]) -> str:
     return key_for(*(passage.text for passage in piece))
 
 
-def _pieces(context: Context, talk: Talk, passages: list[Passage]) -> Iterator[list[Passage]]:
+def _pieces(context: JobContext, talk: Talk, passages: list[Passage]) -> Iterator[list[Passage]]:
     room = room_for_material(_instructions(context.character, talk), [], _example(), context.room)
     most = min(room * _SHARE_FOR_THE_TALK, _MOST_TOKENS_A_PIECE)
     piece: list[Passage] = []
@@ -108,7 +108,7 @@ def _instructions(character: Character, talk: Talk) -> str:
     return instructions + "\n" + tr("The user is called {name}.", name=one_line(speaker, 40))
 
 
-def _prompt(context: Context, task: Task) -> str:
+def _prompt(context: JobContext, task: Task) -> str:
     character = context.character
     talk, piece = _find_piece(character, task)
     lines = _as_lines(piece)
@@ -118,14 +118,14 @@ def _prompt(context: Context, task: Task) -> str:
     known = most_related_first(notes.newest_first(), words)[:_MOST_KNOWN_NOTES]
     sections = [
         us_section(character),
-        Section("last_talks", _gists_before(character, piece[0].said), weight=2, is_reversed=True),
-        Section("known_subjects", [listed(notes.subjects())], weight=2),
-        Section("known_notes", [note_line(filed) for filed in known], weight=3),
-        Section(
+        PromptSection("last_talks", _gists_before(character, piece[0].said), weight=2, is_reversed=True),
+        PromptSection("known_subjects", [listed(notes.subjects())], weight=2),
+        PromptSection("known_notes", [note_line(filed) for filed in known], weight=3),
+        PromptSection(
             "already_noted", [said_line(said, one_line(said.text, 200)) for said in before[::-1]], is_reversed=True
         ),
-        Section("week_ahead", [_week_ahead(piece[-1].said)], weight=4),
-        Section("conversation", lines, is_whole=True),
+        PromptSection("week_ahead", [_week_ahead(piece[-1].said)], weight=4),
+        PromptSection("conversation", lines, is_whole=True),
     ]
     return lay_out(_instructions(character, talk), sections, _example(), context.room)
 
@@ -185,7 +185,7 @@ def _example() -> object:
     return {"gist": tr("<the gist>"), "cues": [], "notes": [note], "plans": [plan], "drop": []}
 
 
-def _apply(context: Context, task: Task, answer: answers.Review) -> str:
+def _apply(context: JobContext, task: Task, answer: answers.ReviewAnswer) -> str:
     character = context.character
     require_real_text("gist", answer.gist)
     talk, piece = _find_piece(character, task)
@@ -210,7 +210,9 @@ def _apply(context: Context, task: Task, answer: answers.Review) -> str:
     return listed(counts)
 
 
-def _notes_with_evidence(character: Character, notes: list[answers.Note], by_user: list[Said]) -> list[NoteRequest]:
+def _notes_with_evidence(
+    character: Character, notes: list[answers.NoteAnswer], by_user: list[Said]
+) -> list[NoteRequest]:
     """Return the notes whose quote the user really said, each dated by its message and linked to it."""
     proven = []
     for note in notes:
@@ -221,7 +223,7 @@ def _notes_with_evidence(character: Character, notes: list[answers.Note], by_use
     return proven
 
 
-def _checked_dates(character: Character, note: answers.Note, said: Said) -> tuple[str, str]:
+def _checked_dates(character: Character, note: answers.NoteAnswer, said: Said) -> tuple[str, str]:
     """Return the note's due date and yearly day, or raise BadAnswer, so that no note fails once others are stored."""
     clock = character.clock
     try:
@@ -242,4 +244,4 @@ def _mark_as_reviewed(character: Character, task: Task) -> None:
         done.add({talk.version for talk in talks})
 
 
-REVIEW = Job("review", "memory", "main", answers.Review, _due, _prompt, _apply, can_resume=True)
+REVIEW = Job("review", "memory", "main", answers.ReviewAnswer, _due, _prompt, _apply, can_resume=True)

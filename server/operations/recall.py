@@ -189,5 +189,5 @@ def _scope(character: Character, filters: Filters) -> Scope:
 
 
 def _indexes(character: Character) -> list[SearchIndex]:
-    character.diary.make_room_for_caches()
+    character.diary.make_folder_for_caches()
     return [character.diary.index, character.recall_index] if character.has("diary") else [character.recall_index]

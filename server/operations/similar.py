@@ -54,6 +54,6 @@ def _find(caller: Caller, source: str, find: Callable[[SearchIndex, Scope], list
     """Run `find` on one source, and return each hit once."""
     character = caller.character
     scope = Scope(horizon=character.life.horizon().timestamp(), source=source)
-    character.diary.make_room_for_caches()
+    character.diary.make_folder_for_caches()
     hits = find(character.diary.index if source == "diary" else character.recall_index, scope)
     return list({hit.ref: hit for hit in hits}.values())

@@ -7,7 +7,7 @@ from typing import Literal
 import tomlkit
 
 from inner_life.server.caller import Caller
-from inner_life.server.keeping import note_as_owners
+from inner_life.server.keeping import trust_folder
 from inner_life.server.language import tr
 from inner_life.server.operations.operation import operation
 from inner_life.server.settings import DEFAULT, FILE_NAME, load_settings
@@ -29,7 +29,7 @@ def set_keeping(caller: Caller, is_on: bool) -> None:
     """Turn the keeping of conversations off, or on with all that it needs."""
     character = caller.character
     if is_on:
-        note_as_owners(character.settings)
+        trust_folder(character.settings)
     if is_on and not character.has("memory"):
         _set(caller, "toolsets", ",".join((*character.settings.toolsets, "memory")))
     _set(caller, "keep_conversations", is_on)

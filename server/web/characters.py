@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from inner_life.server.default_diary import record_own_diary
-from inner_life.server.keeping import note_as_owners
+from inner_life.server.keeping import trust_folder
 from inner_life.server.language import tr
 from inner_life.server.mcp.current import CurrentCharacter
 from inner_life.server.settings import DEFAULT, FILE_NAME, Settings, load_settings
@@ -115,7 +115,7 @@ class ManyCharacters:
             settings = load_settings(flags, environment=self.settings.environment)
         except Refusal as refusal:  # The fault is in its file, and not in the request.
             raise Refusal(refusal.reason, kind="broken") from None
-        note_as_owners(settings)
+        trust_folder(settings)
         clock = self._clock.in_zone(settings.timezone) if self._clock else None
         return CurrentCharacter(_with_own_diary(settings), clock, settle=_with_own_diary)
 

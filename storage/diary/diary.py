@@ -140,7 +140,7 @@ class Diary:
         """Return what was wrong when the index last answered."""
         return self.unlisted() + self.index.problems()
 
-    def make_room_for_caches(self) -> None:
+    def make_folder_for_caches(self) -> None:
         """Make the diary's folder, where the caches live. If it can't be made, they live in memory."""
         try:
             self._layout.create()

@@ -13,7 +13,7 @@ _FILE = f"{JOBS_FOLDER}/last-learnt.json"
 _LONGEST_PAUSE_SECONDS = 30 * 60
 
 
-class Batch(NamedTuple):
+class LearntBatch(NamedTuple):
     """Times are POSIX times."""
 
     previous_run: float = 0
@@ -27,15 +27,15 @@ class LastLearnt:
     def __init__(self, persona: Persona) -> None:
         self._files = PrivateFiles(persona)
 
-    def read(self) -> Batch:
+    def read(self) -> LearntBatch:
         """Return the batch, which is empty if the file is missing or damaged."""
         text = self._files.read(_FILE)
         try:
-            stored = json.loads(text) if text else Batch()._asdict()
-            return Batch(float(stored["previous_run"]), float(stored["time"]), tuple(map(str, stored["keys"])))
+            stored = json.loads(text) if text else LearntBatch()._asdict()
+            return LearntBatch(float(stored["previous_run"]), float(stored["time"]), tuple(map(str, stored["keys"])))
         except (ValueError, TypeError, KeyError) as error:
             log_failure("Could not read what the last run added", error)
-            return Batch()
+            return LearntBatch()
 
     def add(self, key: str, *, now: float, previous_run: float) -> None:
         """Add a note's key to the batch of this run, or begin that batch."""
@@ -43,4 +43,4 @@ class LastLearnt:
             last = self.read()
             is_same_run = last.previous_run == previous_run and abs(now - last.time) < _LONGEST_PAUSE_SECONDS
             keys = (*last.keys, key) if is_same_run else (key,)
-            self._files.write(_FILE, json.dumps(Batch(previous_run, now, keys)._asdict()) + "\n")
+            self._files.write(_FILE, json.dumps(LearntBatch(previous_run, now, keys)._asdict()) + "\n")

@@ -28,7 +28,7 @@ class _File(NamedTuple):
     notes: list[Note]
 
 
-class Forgotten(NamedTuple):
+class ErasedNote(NamedTuple):
     notes_under_it: int
     """How many notes stood under it. They stay."""
     repeats: int
@@ -45,14 +45,14 @@ def find_matter(files: MemoryFiles, today: date, ref: str) -> Matter:
 
 def forget(
     files: MemoryFiles, today: date, ref: str, *, held_in: Collection[str] = (), alike: Collection[str] = ()
-) -> Forgotten:
+) -> ErasedNote:
     """Delete a note and its repeats, and withhold the reflections and daily notes that hold it.
 
     `held_in` are texts outside memory, such as messages, that are to be withheld too. `alike` are the texts in memory
     that a search found to be like it: a reflection with one of those is taken to hold it.
     """
 
-    def work(change: Change) -> Forgotten:
+    def work(change: Change) -> ErasedNote:
         target = change.find(ref)
         matter = Matter(target.note, target.file_name)
         notes_under_it = sum(each.span == target.note.span for note in target.file.notes() for each in note.above)
@@ -66,19 +66,19 @@ def forget(
             if not is_within_folder(file.name, REFLECTIONS_FOLDER) and any(map(is_repeat, file.notes)):
                 repeats += _remove_all(change, file.path, is_repeat)
         reflections = _withhold_what_holds(change, matter, every_file, alike)
-        return Forgotten(notes_under_it, repeats, reflections)
+        return ErasedNote(notes_under_it, repeats, reflections)
 
     return apply(files, today, work)
 
 
 def withhold_matter(
     files: MemoryFiles, today: date, matter: Matter, *, held_in: Collection[str] = (), alike: Collection[str] = ()
-) -> Forgotten:
+) -> ErasedNote:
     """Withhold all that `forget` would, for a matter that was erased elsewhere, such as a message. Deletes nothing."""
 
-    def work(change: Change) -> Forgotten:
+    def work(change: Change) -> ErasedNote:
         withhold(change, held_in)
-        return Forgotten(0, 0, _withhold_what_holds(change, matter, _read_every_file(files), alike))
+        return ErasedNote(0, 0, _withhold_what_holds(change, matter, _read_every_file(files), alike))
 
     return apply(files, today, work)
 

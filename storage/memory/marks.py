@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, NamedTuple, cast
 
 from inner_life.storage.lazy import lazy_pattern
-from inner_life.storage.memory.typed_marks import Piece, read_pieces
+from inner_life.storage.memory.typed_marks import TypedMark, read_pieces
 from inner_life.storage.memory.yearly import Yearly
 from inner_life.storage.text import one_line, tidy
 
@@ -167,7 +167,7 @@ class _Found:
     def marks(self) -> Marks:
         return Marks(**self._fields)._replace(cues=tuple(self._cues[::-1]), other_dates=tuple(self._other_dates[::-1]))
 
-    def take(self, pieces: list[Piece]) -> list[str] | None:
+    def take(self, pieces: list[TypedMark]) -> list[str] | None:
         """Take a bracket's marks. Return what must stay in the bracket, or None if it had no mark to take."""
         left = []
         took_any = False
@@ -189,7 +189,7 @@ class _Found:
                     left.append(piece.detail)
         return left[::-1] if took_any else None
 
-    def count_dates(self, pieces: list[Piece]) -> None:
+    def count_dates(self, pieces: list[TypedMark]) -> None:
         """Count the due and yearly marks among pieces that stay in the text."""
         for piece in reversed(pieces):
             if piece.name in ("due", "yearly") and isinstance(piece.value, date | Yearly):

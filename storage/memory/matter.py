@@ -16,7 +16,7 @@ from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.files import is_daily
 from inner_life.storage.memory.marks import Marks
 from inner_life.storage.memory.notes import Note, key_of
-from inner_life.storage.memory.subjects import dates_agree, names, subject_of, unnamed_in, words_of
+from inner_life.storage.memory.subjects import dates_agree, names, normalized, subject_of, unnamed_in
 from inner_life.storage.memory.words import WORDS_FOR_THE_USER
 from inner_life.storage.search.remarks import read_remark
 from inner_life.storage.search.tokens import tokenize
@@ -34,7 +34,7 @@ class Matter:
     def __init__(self, note: Note, file_name: str) -> None:
         """`file_name` is that of the note's file, within `memory/`."""
         self.note = note
-        self._words = words_of(note.text)
+        self._words = normalized(note.text)
         self._subject = _needed_subject(note, file_name)
         self._terms = _terms_of(note.text)
         self.text = note.text
@@ -55,7 +55,7 @@ class Matter:
         """
         if not self._words or not dates_agree(self.note.marks, other.marks):
             return False
-        words, subject = words_of(other.text), _needed_subject(other, file_name)
+        words, subject = normalized(other.text), _needed_subject(other, file_name)
         if words == self._words:
             # A day's notes seldom have headings, so there the words alone are enough.
             is_bare_daily_note = not subject and is_daily(file_name)
@@ -67,10 +67,10 @@ class Matter:
 
     def is_repeated_by_outdated(self, other: Note) -> bool:
         """Return whether an outdated note says just the same. Such a note has its subject among its cues."""
-        if words_of(other.text) != self._words or not self._words:
+        if normalized(other.text) != self._words or not self._words:
             return False
-        cues = {words_of(cue) for cue in other.marks.cues}
-        own_cues = {words_of(cue) for cue in self.note.marks.cues}
+        cues = {normalized(cue) for cue in other.marks.cues}
+        own_cues = {normalized(cue) for cue in self.note.marks.cues}
         return self._is_about(cues - own_cues)
 
     def is_told_by(self, other: Note, file_name: str) -> bool:
@@ -138,8 +138,8 @@ def _needed_subject(note: Note, file_name: str) -> set[str]:
 
 def _says_who(text: str) -> bool:
     """Return whether the text starts by saying whom it is about."""
-    words = words_of(text)
-    is_about_the_user = any(words.startswith(f"{words_of(word)} ") for word in WORDS_FOR_THE_USER)
+    words = normalized(text)
+    is_about_the_user = any(words.startswith(f"{normalized(word)} ") for word in WORDS_FOR_THE_USER)
     return is_about_the_user or bool(re.match(_STARTS_WITH_A_NAME, text))
 
 

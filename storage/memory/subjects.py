@@ -25,7 +25,7 @@ def subject_of(note: Note, file_name: str) -> Subject:
     if not topic:
         return tuple(under)
     title = next((context.text for context in contexts if context.is_title), "")
-    return (title if words_of(title) == words_of(topic) else topic, *under)
+    return (title if normalized(title) == normalized(topic) else topic, *under)
 
 
 def as_heading(subject: str) -> str:
@@ -46,16 +46,16 @@ def identity_of(key: str, subject: Subject) -> str:
 
 def unnamed_in(text: str, subject: Subject) -> set[str]:
     """Return the parts of the subject that the text doesn't name. "Noor likes tea" needs no heading "Noor"."""
-    parts = (words_of(part) for part in subject)
+    parts = (normalized(part) for part in subject)
     return {part for part in parts if not names(text, part)}
 
 
 def names(text: str, words: str) -> bool:
     """Return whether those words stand in the text, in order and whole."""
-    return f" {words_of(words)} " in f" {words_of(text)} "
+    return f" {normalized(words)} " in f" {normalized(text)} "
 
 
-def words_of(text: str) -> str:
+def normalized(text: str) -> str:
     """Return the text in lower case, without punctuation, and with each Chinese character as a word."""
     return " ".join(re.findall(_WORD, text.casefold()))
 

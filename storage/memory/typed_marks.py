@@ -45,7 +45,7 @@ _MEANT_AS_A_DATE = r"""(?ix)
 _DATED = ("noted", "due", "yearly")
 
 
-class Piece(NamedTuple):
+class TypedMark(NamedTuple):
     """One of the things between a bracket's commas."""
 
     text: str
@@ -59,7 +59,7 @@ class Piece(NamedTuple):
     """It was meant as a date, but we can't be sure which."""
 
 
-def read_pieces(inside: str) -> list[Piece]:
+def read_pieces(inside: str) -> list[TypedMark]:
     """Return the pieces of a bracket, or none if it holds no mark's name."""
     if not re.search(_ANY_MARK, inside):
         return []
@@ -67,14 +67,14 @@ def read_pieces(inside: str) -> list[Piece]:
     for pattern in _WORDED_DATES:  # Before the split, since they may hold a comma.
         inside = re.sub(pattern, _in_digits, inside)
 
-    pieces: list[Piece] = []
+    pieces: list[TypedMark] = []
     for text in re.split("[,，;；、]", inside):
         if text.strip():
             pieces += _read_between_commas(text.strip())
     return _with_continuations(_with_names_joined(pieces))
 
 
-def _read_between_commas(text: str) -> list[Piece]:
+def _read_between_commas(text: str) -> list[TypedMark]:
     """Return one piece, or several if only spaces part them, as in `pinned due 2026-10-16`."""
     whole = _read_piece(text)
     if whole.value:
@@ -83,9 +83,9 @@ def _read_between_commas(text: str) -> list[Piece]:
     return parts if all(part.name for part in parts) else [whole]
 
 
-def _with_names_joined(pieces: list[Piece]) -> list[Piece]:
+def _with_names_joined(pieces: list[TypedMark]) -> list[TypedMark]:
     """Read a mark whose name and date are parted by a comma, as in `14 March, every year`."""
-    read: list[Piece] = []
+    read: list[TypedMark] = []
     for piece in pieces:
         is_half = bool(read) and not read[-1].value and not piece.value and bool(read[-1].name) != bool(piece.name)
         joined = _read_piece(f"{read[-1].text} {piece.text}") if is_half else None
@@ -96,9 +96,9 @@ def _with_names_joined(pieces: list[Piece]) -> list[Piece]:
     return read
 
 
-def _with_continuations(pieces: list[Piece]) -> list[Piece]:
+def _with_continuations(pieces: list[TypedMark]) -> list[TypedMark]:
     """Read a piece with no name as one more of the mark before it, as in `cues: a, b` or `due DATE, DATE`."""
-    read: list[Piece] = []
+    read: list[TypedMark] = []
     for piece in pieces:
         previous = read[-1].name if read and read[-1].value else ""
         if previous in ("cues", "due", "yearly") and not piece.name:
@@ -109,10 +109,10 @@ def _with_continuations(pieces: list[Piece]) -> list[Piece]:
     return read
 
 
-def _read_piece(text: str) -> Piece:
+def _read_piece(text: str) -> TypedMark:
     for name, pattern in _LINKS.items():
         if link := re.fullmatch(pattern, text):
-            return Piece(text, name, link[1])
+            return TypedMark(text, name, link[1])
     if match := re.fullmatch(_NAME_FIRST, text):
         written = f"{match['calendar'] or ''} {match['value']}".strip()
         return _read_value(text, MARK_NAMES.get(match["name"].lower(), ""), written)
@@ -121,25 +121,25 @@ def _read_piece(text: str) -> Piece:
         piece = _read_value(text, name, match["value"])
         if name in ("due", "yearly") and (piece.value or piece.is_unreadable):
             return piece
-    return Piece(text)
+    return TypedMark(text)
 
 
-def _read_value(text: str, name: str, written: str) -> Piece:
+def _read_value(text: str, name: str, written: str) -> TypedMark:
     if name == "pinned":
-        return Piece(text, name, None if written else True)
+        return TypedMark(text, name, None if written else True)
     if name == "cues":
         cues = tuple(cue.strip() for cue in written.split("/") if cue.strip())
-        return Piece(text, name, cues or None)
+        return TypedMark(text, name, cues or None)
     if name == "yearly" and (yearly := Yearly.parse(written)):
-        return Piece(text, name, yearly, detail=year_in(written))
+        return TypedMark(text, name, yearly, detail=year_in(written))
     if name in ("noted", "due") and (dated := _read_date(text, name, written)):
         return dated
-    return Piece(text, name, is_unreadable=name in _DATED and _is_meant_as_a_date(written))
+    return TypedMark(text, name, is_unreadable=name in _DATED and _is_meant_as_a_date(written))
 
 
-def _read_date(text: str, name: str, written: str) -> Piece | None:
+def _read_date(text: str, name: str, written: str) -> TypedMark | None:
     if day := date_in_name(written):
-        return Piece(text, name, day)
+        return TypedMark(text, name, day)
     plain = re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", written))
     found = split_date(re.sub(_BEFORE_A_DATE, "", plain))
     if not found:
@@ -148,7 +148,7 @@ def _read_date(text: str, name: str, written: str) -> Piece | None:
     time = re.sub(f"(?i)^{_WEEKDAY}", "", rest).strip()
     if not re.fullmatch(_TIME_OF_DAY, time):
         return None
-    return Piece(text, name, day, detail=time.removeprefix("T"))
+    return TypedMark(text, name, day, detail=time.removeprefix("T"))
 
 
 def _is_meant_as_a_date(written: str) -> bool:

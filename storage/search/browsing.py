@@ -9,7 +9,7 @@ from typing import NamedTuple
 from inner_life.storage.search import tables
 from inner_life.storage.search.documents import Document, Hit, Progress, Ref, Scope, no_progress
 from inner_life.storage.search.index import SearchIndex
-from inner_life.storage.search.scoping import Filters
+from inner_life.storage.search.scoping import Conditions
 from inner_life.storage.search.snippets import opening
 from inner_life.storage.search.tables import Row
 from inner_life.storage.text import digest
@@ -119,12 +119,12 @@ def first_days(index: SearchIndex) -> set[date]:
 def _whole_days(database: sqlite3.Connection, scope: Scope, limit: int) -> list[_Dated]:
     """Return all of the scope's first day, and enough whole days after it to hold `limit` documents."""
     first, last = scope.first or date.min, scope.last or date.max
-    filters = Filters(database, scope._replace(first=first))
+    filters = Conditions(database, scope._replace(first=first))
     after_first_day = f"WHERE id > {tables.last_number(first)} AND id <= :high {filters.besides_dates()}"
     for row in tables.rows(database, f"{after_first_day} ORDER BY id LIMIT 1 OFFSET {limit}", filters.values):
         last = row.document.day or last
 
-    filters = Filters(database, scope._replace(first=first, last=last))
+    filters = Conditions(database, scope._replace(first=first, last=last))
     found = []
     for row in tables.rows(database, f"WHERE 1 {filters.for_documents()}", filters.values):
         marked = [day for day in row.document.marked_days if first <= day <= last]
@@ -136,7 +136,7 @@ def _whole_days(database: sqlite3.Connection, scope: Scope, limit: int) -> list[
 
 
 def _whole(database: sqlite3.Connection, ref: Ref, scope: Scope) -> Whole | None:
-    filters = Filters(database, scope)
+    filters = Conditions(database, scope)
     values = filters.values | {"its_source": ref.source, "unit": ref.unit, "name": ref.id}
 
     def in_its_unit(clauses: str) -> list[Row]:

@@ -10,7 +10,7 @@ from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.documents import Document, Scope
 from inner_life.storage.search.folding import fold
 from inner_life.storage.search.query import Field, Query
-from inner_life.storage.search.scoping import Filters
+from inner_life.storage.search.scoping import Conditions
 from inner_life.storage.search.stems import ENGLISH, TAG, are_forms_of_one_word, languages_of
 from inner_life.storage.search.tables import DAY_SHIFT, Row, number_list
 from inner_life.storage.search.tokens import words_of
@@ -93,7 +93,7 @@ class Finder:
         self._limit = limit
         self._effort = effort
         self._column = _COLUMNS[among]
-        self._filters = Filters(database, scope)
+        self._filters = Conditions(database, scope)
         self._in_scope = self._filters.for_documents() + self._filters.tier()
         languages = [name for (name,) in database.execute("SELECT name FROM languages")]
         self._foreign_stems = query.foreign_stems(languages)

@@ -8,7 +8,7 @@ from inner_life.storage.search.candidates import Candidate, Finder
 from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.documents import Hit, Scope
 from inner_life.storage.search.folding import fold
-from inner_life.storage.search.matters import Matter, matters_in
+from inner_life.storage.search.matters import Topic, matters_in
 from inner_life.storage.search.query import Query
 from inner_life.storage.search.remarks import Remark, read_remark
 from inner_life.storage.search.snippets import snippet
@@ -94,7 +94,7 @@ def _subjects(finder: Finder, remark: Remark, text: str, asked: Collection[Conce
     return subjects + [each for each in other_words if recurs(each, most_for_another_word)]
 
 
-def _on_matter(finder: Finder, matter: Matter, subjects: list[Concept], old_text: str) -> list[Candidate]:
+def _on_matter(finder: Finder, matter: Topic, subjects: list[Concept], old_text: str) -> list[Candidate]:
     """Return the newest texts on a matter that share a subject, or that start with the same word, such as "They"."""
     its_words = Query(matter.words).concepts
     same_opening = [each for each in finder.newest(its_words) if _opening(each.document.text) == _opening(old_text)]

@@ -11,7 +11,7 @@ from inner_life.storage.search.folding import fold, unify
 _LONGEST_FACT = 300
 
 
-class Matter(NamedTuple):
+class Topic(NamedTuple):
     words: str
     """Any text that fits the pattern has one of them."""
     pattern: str
@@ -21,10 +21,10 @@ class Matter(NamedTuple):
 
 
 @cache
-def all_matters() -> list[Matter]:
+def all_matters() -> list[Topic]:
     table = tomllib.loads((Path(__file__).parent / "words" / "matters.toml").read_text(encoding="utf-8"))
-    return [Matter(**fields) for fields in table.values()]
+    return [Topic(**fields) for fields in table.values()]
 
 
-def matters_in(text: str) -> list[Matter]:
+def matters_in(text: str) -> list[Topic]:
     return [matter for matter in all_matters() if matter.is_in(text)]

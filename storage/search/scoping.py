@@ -7,7 +7,7 @@ from inner_life.storage.search import tables
 from inner_life.storage.search.documents import Scope
 
 
-class Filters:
+class Conditions:
     """Conditions on the documents of one index. Each starts with AND, and takes its parameters from `values`.
 
     A `+` before `rowid` keeps SQLite from looking rows up by that condition. In a full-text table it would run the

@@ -17,13 +17,13 @@ class KeepingRecord:
         self._owned = state_folder / "own-folders" / name
         self._failed = state_folder / "unkept" / name
 
-    def is_owners(self) -> bool:
+    def is_trusted(self) -> bool:
         """Return whether the owner has named, made or connected the folder. Any other may be a stranger's checkout."""
         return os.path.exists(self._owned)
 
-    def note_as_owners(self) -> None:
+    def trust_folder(self) -> None:
         try:
-            if not self.is_owners():
+            if not self.is_trusted():
                 _touch(self._owned)
         except OSError as error:
             log_failure("Could not record a folder as the owner's", error)

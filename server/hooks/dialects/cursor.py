@@ -13,7 +13,7 @@ _USUAL_EVENTS = {
 }
 
 
-class Cursor(Dialect):
+class CursorDialect(Dialect):
     tool_prefix = "MCP:"
     is_prefix_shared = True
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from inner_life.server.hosts.config_file import ConfigFile, peek
 from inner_life.server.hosts.document import JSON5
-from inner_life.server.hosts.entries import ConfigEntry, Fields, Member, WholeFile
+from inner_life.server.hosts.entries import ConfigEntry, Fields, ListItem, WholeFile
 from inner_life.server.hosts.host import Environment, Host, path_from
 from inner_life.server.hosts.launch import NAME
 from inner_life.server.hosts.setup import Setup
@@ -29,12 +29,12 @@ def _files(setup: Setup) -> list[ConfigFile]:
     plugin = setup.folder / NAME
     entries: list[ConfigEntry] = [
         setup.server(["mcp", "servers"], hooked=True),
-        Member(["plugins", "load", "paths"], str(plugin)),
+        ListItem(["plugins", "load", "paths"], str(plugin)),
         Fields(["plugins", "entries", NAME], {"enabled": True, "hooks": {"allowConversationAccess": True}}),
     ]
     # A list of allowed plugins shuts out all others, so we join one but never start one.
     if peek(_config_path(setup), ["plugins", "allow"]):
-        entries.append(Member(["plugins", "allow"], NAME))
+        entries.append(ListItem(["plugins", "allow"], NAME))
     return [
         ConfigFile(_config_path(setup), entries, JSON5),
         ConfigFile(plugin / "package.json", [WholeFile(json.dumps(_PACKAGE) + "\n")]),

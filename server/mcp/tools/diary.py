@@ -39,22 +39,22 @@ class _ExportedEntry(NamedTuple):
     """The first of a day has the day's title before it."""
 
 
-def _write(caller: Caller, given: models.Write) -> models.Receipt:
+def _write(caller: Caller, given: models.Write) -> models.EntryReceipt:
     return _receipt(diary.write_entry(caller, given.text, kind=given.kind, mood=given.mood, tags=given.tags))
 
 
-def _amend(caller: Caller, given: models.Amend) -> models.Receipt:
+def _amend(caller: Caller, given: models.Amend) -> models.EntryReceipt:
     day = caller.character.clock.parse_day(given.date)
     return _receipt(diary.amend_day(caller, day, given.text, given.reason))
 
 
-def _receipt(receipt: Receipt) -> models.Receipt:
+def _receipt(receipt: Receipt) -> models.EntryReceipt:
     first, count = receipt.entries[0], len(receipt.entries)
     hint = tr(
         "Nothing was lost: the text was too long for one entry, so it is saved as {count}. Don't write it again.",
         count=count,
     )
-    return models.Receipt(
+    return models.EntryReceipt(
         date=iso(receipt.day),
         kind=first.kind,
         mood=first.mood,
@@ -67,7 +67,7 @@ def _receipt(receipt: Receipt) -> models.Receipt:
     )
 
 
-def _read(caller: Caller, given: models.Read) -> models.Page:
+def _read(caller: Caller, given: models.Read) -> models.ShownPage:
     day = caller.character.clock.parse_day(given.date)
     page = diary.read_day(caller, day)
     entries = [entry for entry in page.entries if given.kind in (None, entry.kind)] if page else []
@@ -76,9 +76,9 @@ def _read(caller: Caller, given: models.Read) -> models.Page:
     first_wanted = max(len(entries) - given.limit, 0) if given.limit else 0
     start = _cursor(given.cursor) if given.cursor else Cursor(first_wanted)
 
-    def result(portion: Portion) -> models.Page:
+    def result(portion: Portion) -> models.ShownPage:
         shown = [entries[number]._replace(text=text) for number, text in portion.texts.items()]
-        return models.Page(
+        return models.ShownPage(
             date=iso(day),
             count=len(shown),
             total=len(entries),
@@ -138,7 +138,7 @@ def _search(caller: Caller, given: models.Search) -> models.Hits:
         for number, snippet in portion.texts.items():
             hit = found.hits[number]
             amended = [shortened(one_line(text, _LONGEST_AMENDMENT)) for text in corrections.get(hit.ref, [])[:1]]
-            hits.append(models.Hit(date=iso(hit.day), at=hit.at, kind=hit.kind, snippet=snippet, amended=amended))
+            hits.append(models.ShownHit(date=iso(hit.day), at=hit.at, kind=hit.kind, snippet=snippet, amended=amended))
         return models.Hits(
             query=shortened(given.query),
             count=len(hits),
@@ -263,7 +263,7 @@ TOOLS = (
             "tasks: write when something is worth keeping. Entries can't be changed or deleted."
         ),
         arguments=models.Write,
-        result=models.Receipt,
+        result=models.EntryReceipt,
         handle=_write,
         needs="write diary",
         read_only=False,
@@ -273,7 +273,7 @@ TOOLS = (
         name="inner_read",
         description=phrase("Read one day of your diary."),
         arguments=models.Read,
-        result=models.Page,
+        result=models.ShownPage,
         handle=_read,
         needs="see diary",
     ),
@@ -281,7 +281,7 @@ TOOLS = (
         name="inner_amend",
         description=phrase("Add a correction to a day of your diary. What you first wrote stays."),
         arguments=models.Amend,
-        result=models.Receipt,
+        result=models.EntryReceipt,
         handle=_amend,
         needs="write diary",
         read_only=False,

@@ -15,8 +15,8 @@ MOST_PROBLEMS = 10
 _BYTES_A_PROBLEM = 600
 
 
-def event_model(event: Event, clock: Clock) -> models.Event:
-    return models.Event(
+def event_model(event: Event, clock: Clock) -> models.ShownEvent:
+    return models.ShownEvent(
         id=event.id,
         time=clock.local(event.time).isoformat(timespec="seconds"),
         title=event.title,

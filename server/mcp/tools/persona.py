@@ -11,7 +11,7 @@ from inner_life.storage.persona.sections import SECTIONS
 from inner_life.storage.problems import Refusal
 
 
-def _read(caller: Caller, given: models.Read) -> models.Passage:
+def _read(caller: Caller, given: models.ReadSection) -> models.ShownSection:
     section = next(section for section in SECTIONS if section.key == given.section)
     text, problems = read_section(caller, section)
     if given.offset > len(text):
@@ -23,10 +23,10 @@ def _read(caller: Caller, given: models.Read) -> models.Passage:
             )
         )
 
-    def passage(length: int) -> models.Passage:
+    def passage(length: int) -> models.ShownSection:
         end = given.offset + max(length, 1)
         more = end if end < len(text) else None
-        return models.Passage(
+        return models.ShownSection(
             section=section.key, next=more, problems=sentences(problems), text=text[given.offset : end]
         )
 
@@ -40,8 +40,8 @@ TOOLS = (
             "Read a section of your persona, such as one that was cut. "
             "If `next` is given, pass it as `offset` for more."
         ),
-        arguments=models.Read,
-        result=models.Passage,
+        arguments=models.ReadSection,
+        result=models.ShownSection,
         handle=_read,
         needs="see character",
     ),

@@ -28,7 +28,7 @@ def _brief(caller: Caller, given: models.LookBack) -> models.Material:
 
     def material(count: int) -> models.Material:
         chosen = items[:count]
-        reflections = [item for item in chosen if isinstance(item, models.Reflection)]
+        reflections = [item for item in chosen if isinstance(item, models.ShownReflection)]
         return models.Material(
             period=str(retrospect.period),
             guidance=tr(_GUIDANCE) if items else tr("Nothing is recorded for this period."),
@@ -42,13 +42,13 @@ def _brief(caller: Caller, given: models.LookBack) -> models.Material:
     return shrink_to(budget, material, size_of, most=budget // _SMALLEST_ITEM_BYTES)
 
 
-def _as_model(keepsake: Keepsake) -> models.Reflection | models.PastEvent | models.PastNote:
+def _as_model(keepsake: Keepsake) -> models.ShownReflection | models.PastEvent | models.PastNote:
     when, item = keepsake
     if isinstance(item, Event):
         return _past_event(item, when)
     if isinstance(item, Note):
         return models.PastNote(date=when, text=one_line(item.text, _LONGEST_TEXT))
-    return models.Reflection(period=when, text=one_line(item.text, _LONGEST_TEXT + 100))
+    return models.ShownReflection(period=when, text=one_line(item.text, _LONGEST_TEXT + 100))
 
 
 def _past_event(event: Event, day: str) -> models.PastEvent:

@@ -1,6 +1,6 @@
 """The routes by which an app answers the jobs, and lets the character speak first. `server/jobs` has their limits."""
 
-from inner_life.schemas.api import AnswerBody, AnswerResult, Job, JobsBody, JobsResult, OutboxResult
+from inner_life.schemas.api import AnswerBody, AnswerResult, JobsBody, JobsResult, JobToAnswer, OutboxResult
 from inner_life.server.caller import Caller
 from inner_life.server.jobs.lending import Loan, answer_job, lend_job
 from inner_life.server.jobs.models.model import Reply
@@ -35,11 +35,11 @@ def _take_message(caller: Caller) -> OutboxResult:
     return OutboxResult(message=message)
 
 
-def _as_job(loan: Loan | None) -> Job | None:
+def _as_job(loan: Loan | None) -> JobToAnswer | None:
     if not loan:
         return None
     question = loan.question
-    return Job(
+    return JobToAnswer(
         id=loan.id,
         name=question.job,
         prompt=question.prompt,

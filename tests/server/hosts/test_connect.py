@@ -14,7 +14,7 @@ from ruamel.yaml import YAML
 
 from inner_life.server.chat_apps.known import APPS
 from inner_life.server.hosts.known import HOSTS, NAMES
-from inner_life.server.hosts.launch import shell_line, words_of
+from inner_life.server.hosts.launch import shell_line, split_shell_line
 from inner_life.server.settings import load_settings
 from support import COMMAND, contents, run
 
@@ -187,7 +187,7 @@ def test_our_dsh_row_keeps_its_place_and_the_users_keys(scratch_user):
 def test_a_windows_line_is_read_back_as_its_words(monkeypatch, shell):
     monkeypatch.setattr(sys, "platform", "win32")
     words = ["C:/Program Files/inner-life.exe", "hook", "D:/it's Ann’s $x", "a,b"]
-    assert words_of(shell_line(words, shell)) == words
+    assert split_shell_line(shell_line(words, shell)) == words
     assert shell_line([r"C:\bin\inner-life.exe", "hook"], shell) == "C:/bin/inner-life.exe hook"
 
 

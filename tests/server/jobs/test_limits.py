@@ -29,7 +29,7 @@ DAY = json.dumps({"events": [{"time": "07:00", "title": "Tide"}]})
     ],
 )
 def test_an_answer_is_found_among_other_text(reply):
-    assert read_answer(Reply(reply), answers.Reflect).text == "a {b}"
+    assert read_answer(Reply(reply), answers.ReflectAnswer).text == "a {b}"
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_an_answer_is_found_among_other_text(reply):
 )
 def test_a_bad_answer_is_refused_without_being_quoted(reply):
     with pytest.raises(BadAnswer) as raised:
-        read_answer(reply, answers.Diary)
+        read_answer(reply, answers.DiaryAnswer)
     assert "SECRET" not in str(raised.value)
 
 

@@ -51,7 +51,7 @@ class InnerLife(Star):
     async def begin_turn(self, event: AstrMessageEvent, request: ProviderRequest) -> None:
         if not request.conversation:  # It is some other plugin's errand, or goes to a service such as Dify.
             return
-        if await self._is_owners(event):
+        if await self._is_trusted(event):
             await self._turns.begin_for_owner(event, request)
         else:
             await self._turns.begin_for_guest(event, request)
@@ -70,19 +70,19 @@ class InnerLife(Star):
 
     @filter.event_message_type(filter.EventMessageType.PRIVATE_MESSAGE)
     async def note_private_event(self, event: AstrMessageEvent) -> None:
-        if await self._is_owners(event):
+        if await self._is_trusted(event):
             await self._turns.note_owners_event(event)
 
     @filter.command("innerlife")
     async def command(self, event: AstrMessageEvent, setting: str = "", value: str = "") -> None:
         """inner-life: [jobs | first] [on | off]"""
-        if await self._is_owners(event):
+        if await self._is_trusted(event):
             answer = await self._command.answer(setting, value)
         else:
             answer = self._missing_owner_notice(event) or self._words.say("only owner")
         await event.send(MessageChain().message(answer))
 
-    async def _is_owners(self, event: AstrMessageEvent) -> bool:
+    async def _is_trusted(self, event: AstrMessageEvent) -> bool:
         return await self._owner.recognise(_speaker_of(event), admins=self.context.get_config()["admins_id"])
 
     async def _tell_admin_of_missing_owner(self, event: AstrMessageEvent) -> None:
