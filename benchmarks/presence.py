@@ -20,6 +20,8 @@ ROUNDS = 40
 # The most that the hook may take, as multiples of `python -c pass`.
 HOOK_TARGET = 12
 BRIEFING_TARGET = 20
+# The persona is too long for one briefing. The rest of it, and of the events, follows on the next turns.
+TURNS_FOR_THE_REST = 2
 EVERY_TOOLSET = ("--toolsets", "diary,life,persona,world,memory")
 
 
@@ -38,8 +40,12 @@ def time_the_hook(workspace: Path, times: dict[str, list[float]], dice: random.R
     paste = prose(dice, 1_000_000)
     for number in range(ROUNDS):
         times["python -c pass"].append(run_timed(sys.executable, "-c", "pass")[0])
+        elapsed, output = hook(workspace, f"{number}")
+        assert b"Your soul" in output
+        times["hook, briefing"].append(elapsed)
+        for _ in range(TURNS_FOR_THE_REST):
+            hook(workspace, f"{number}")
         for measure, conversation, message, expected in (
-            ("hook, briefing", f"{number}", "", b"Your soul"),
             ("hook, no news", f"{number}", "", None),
             ("hook, small talk", f"{number}", "Good morning! How are you?", None),
             ("hook, a question", f"{number}", question(dice), b""),
