@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 _MARKS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -18,8 +19,10 @@ _BLOCK_HEADING = re.compile(r".{1,120}(\(untrusted(?: metadata|, for context|, n
 def users_words(prompt: str) -> str:
     """Return what the user wrote in a prompt, which is nothing if a machine wrote all of it."""
     text = prompt
-    for tag in _MARKS["tags"]:
-        text = _without_elements(text, tag)
+    for tag in _machine_tags(text):
+        text = _without_spans(text, rf"<{tag}[\s>]", f"</{tag}>")
+    for opening, closing in _MARKS["spans"]:
+        text = _without_spans(text, re.escape(opening), closing)
     text = _without_time(_without_blocks(_without_time(text)))
     if text.startswith(_OPENINGS):
         return ""
@@ -32,12 +35,17 @@ def _without_time(text: str) -> str:
     return text[time.end() :] if time else text
 
 
-def _without_elements(text: str, tag: str) -> str:
-    """Take out each `<tag>…</tag>`. A tag that is never closed stays, since the user may be asking about it."""
-    closing = f"</{tag}>"
+def _machine_tags(text: str) -> list[str]:
+    """Return the names of the elements in the text that a host wrote."""
+    names = dict.fromkeys(re.findall(r"</([\w-]{1,60})>", text))
+    return [name for name in names if any(fnmatchcase(name, tag) for tag in _MARKS["tags"])]
+
+
+def _without_spans(text: str, opening_pattern: str, closing: str) -> str:
+    """Take out each span. One that is never closed, or is in backticks, stays: the user may be asking about it."""
     if closing not in text:
         return text
-    opening = re.compile(f"<{tag}[ >]")
+    opening = re.compile(f"(?<!`){opening_pattern}")
     kept = []
     position = 0
     while start := opening.search(text, position):
