@@ -29,6 +29,8 @@ class BriefingRequest(NamedTuple):
     conversation: str = ""
     message: str = ""
     """What the user has just said, where the host tells us."""
+    is_automatic: bool = False
+    """Whether a machine began the turn, as with a heartbeat."""
     host_loads: Collection[str] = ()
     """The names of the parts that the host gives the model by itself, as OpenClaw does `SOUL.md`. We leave them out."""
     tells_dates: bool = True

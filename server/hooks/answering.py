@@ -84,6 +84,7 @@ def _take_turn(caller: Caller, event: HookEvent, dialect: Dialect) -> str:
         budget=caller.character.settings.budget or HOOK_BUDGET,
         message=event.message,
         turn_id=event.turn_id,
+        is_automatic=event.is_automatic,
         half=event.half,
         host_loads=dialect.parts_it_loads(event, caller.character),
         afresh=event.afresh,

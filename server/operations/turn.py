@@ -32,6 +32,8 @@ class Turn(NamedTuple):
     """The user's own words."""
     turn_id: str = ""
     """The host's id for this turn, if it has one. The reply comes with the same."""
+    is_automatic: bool = False
+    """Whether a machine began the turn, as with a heartbeat."""
     route: Route = "hook"
     half: Half | None = None
     host_loads: Collection[str] = ()
@@ -87,6 +89,7 @@ def take_turn(caller: Caller, turn: Turn) -> str:
             half=turn.half,
             conversation=turn.conversation,
             message=turn.message,
+            is_automatic=turn.is_automatic,
             host_loads=turn.host_loads,
             is_news=is_news,
             last_turn=delivered.last_turn,
@@ -100,7 +103,7 @@ def take_turn(caller: Caller, turn: Turn) -> str:
             note_opening_given(caller.character)
         return delivery.text, heard_after(heard, delivery)
 
-    return deliveries.deliver(turn.conversation, tell)
+    return deliveries.deliver(turn.conversation, tell, is_visit=not turn.is_automatic)
 
 
 @operation(needs="see character")

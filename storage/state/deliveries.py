@@ -55,10 +55,11 @@ class Deliveries:
         self._path = state_folder / FILE_NAME
         self._database = DisposableDatabase(self._path, wait_seconds=0.25, durable=False)
 
-    def deliver(self, conversation: str, compose: Callable[[Delivered], tuple[T, Heard]]) -> T:
+    def deliver(self, conversation: str, compose: Callable[[Delivered], tuple[T, Heard]], *, is_visit: bool = True) -> T:
         """Return what `compose` makes for a conversation, and record what that conversation has then heard.
 
         `compose` runs without a lock. If another process delivered meanwhile, it runs again, so nothing is told twice.
+        A turn that a machine began, such as a heartbeat, is no visit.
         """
         try:
             make_folder(self._path.parent, PRIVATE_FOLDER)
@@ -68,7 +69,8 @@ class Deliveries:
         for _ in range(_ATTEMPTS):
             stored, delivered = self._database.run(partial(self._read, key=key))
             delivery, heard = compose(delivered)
-            if self._database.run(partial(self._write_unless_changed, key=key, stored=stored, heard=heard)):
+            write = partial(self._write_unless_changed, key=key, stored=stored, heard=heard, is_visit=is_visit)
+            if self._database.run(write):
                 break
         return delivery
 
@@ -133,7 +135,7 @@ class Deliveries:
         last_turn = _moment(used) if used <= latest else None
         return stored, Delivered(_parse(stored), last_turn, _moment(last_visit))
 
-    def _write_unless_changed(self, database: sqlite3.Connection, *, key: str, stored: str, heard: Heard) -> bool:
+    def _write_unless_changed(self, database: sqlite3.Connection, *, key: str, stored: str, heard: Heard, is_visit: bool) -> bool:
         row = {"scope": self._scope, "key": key, "used": self._now(), "marks": json.dumps(heard)}
         with database:
             database.execute("BEGIN IMMEDIATE")
@@ -142,7 +144,7 @@ class Deliveries:
                 return False
             database.execute("REPLACE INTO heard (key, scope, used, marks) VALUES (:key, :scope, :used, :marks)", row)
             self._keep_latest(database, "heard", _CONVERSATIONS_KEPT)
-            if BRIEFED in heard:
+            if is_visit and BRIEFED in heard:
                 latest = self._now() + _CLOCK_SLACK_SECONDS
                 database.execute("DELETE FROM visits WHERE scope = ? AND used > ?", (self._scope, latest))
                 database.execute("REPLACE INTO visits VALUES (:key, :scope, :used)", row)

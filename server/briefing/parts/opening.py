@@ -42,6 +42,8 @@ def _draft(request: BriefingRequest, heard: Digests) -> Draft | None:
         return None
     today = request.clock.today()
     is_first = _is_first_conversation(opening, request)
+    if is_first and request.is_automatic:
+        return None  # The story opens when the user comes.
     if heard and (is_first or opening.day == today):
         return None
     if is_first:

@@ -41,6 +41,15 @@ def test_only_the_first_conversation_gets_the_greeting(mara):
     assert "how things stood on 2026-10-14" in second
 
 
+@pytest.mark.parametrize("session", ["s1", "another"])
+def test_a_heartbeat_is_not_the_first_conversation(mara, session):
+    assert GREETING not in mara.say("[OpenClaw heartbeat poll]", session_id=session)
+    mara.now += timedelta(hours=1)
+    first = mara.say("Hello")
+    assert GREETING in first
+    assert "Your last conversation" not in first
+
+
 def test_on_day_87_the_scenario_is_dated_for_the_character_and_the_narrator(mara):
     mara.say("Hello")
     mara.now += timedelta(days=86)
