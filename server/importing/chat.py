@@ -16,7 +16,6 @@ _AT_DATE = re.compile(r"(\d{4}-\d\d?-\d\d?) ?@(\d\d?)h ?(\d\d?)m ?(\d\d?)s(?: ?\
 _UNIX_TIME = re.compile(r"[\d.]{9,}")
 _MILLISECONDS_FROM = 10**11  # In seconds that is the year 5138, and in milliseconds 1973.
 _YEARS = range(1971, 3000)
-_REASONING = re.compile(r"\A<(think|thinking|Thoughts)>.*?</\1>\s*", re.DOTALL)
 
 
 class ImportedMessage(NamedTuple):
@@ -72,11 +71,6 @@ def _read_moment(value: Any) -> datetime | None:
 def _from_unix_time(number: float) -> datetime:
     seconds = number / 1000 if number >= _MILLISECONDS_FROM else number
     return datetime.fromtimestamp(seconds, UTC)
-
-
-def without_reasoning(reply: str) -> str:
-    """Return a reply without the model's thinking, which some apps leave at its start."""
-    return _REASONING.sub("", reply)
 
 
 def chosen_branch(nodes: Mapping[str, Fields], last: Any, parent_field: str) -> list[Fields]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from inner_life.server.importing.chat import Chat, ImportedMessage, missing_field, moment_of, without_reasoning
+from inner_life.server.importing.chat import Chat, ImportedMessage, missing_field, moment_of
 from inner_life.server.importing.fields import Fields, keyword_in, list_in, object_in, objects_in, switch_in, text_in
+from inner_life.storage.chats.spoken import without_reasoning
 
 
 def is_risu_chat(value: Any) -> bool:

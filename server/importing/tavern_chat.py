@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from inner_life.server.importing import limits
-from inner_life.server.importing.chat import Chat, ImportedMessage, moment_of, without_reasoning
+from inner_life.server.importing.chat import Chat, ImportedMessage, moment_of
 from inner_life.server.importing.fields import Fields, parse_json, switch_in, text_in
 from inner_life.server.language import tr
+from inner_life.storage.chats.spoken import without_reasoning
 from inner_life.storage.problems import Refusal
 
 _HEADER_FIELDS = {"chat_metadata", "user_name", "character_name", "character_names"}

@@ -8,6 +8,7 @@ from inner_life.server.keeping import keeping_record, keeps_conversations
 from inner_life.server.language import tr
 from inner_life.server.operations.operation import operation
 from inner_life.storage.chats.credentials import without_credentials
+from inner_life.storage.chats.spoken import without_panels, without_reasoning
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import tidy
@@ -27,6 +28,7 @@ def keep_message(caller: Caller, conversation: str, text: str, turn_id: str = ""
 def keep_reply(caller: Caller, conversation: str, text: str, turn_id: str = "") -> None:
     """Store the character's reply to a turn, or to the latest one, in place of any earlier reply to it."""
     store = caller.character.conversations
+    text = without_reasoning(text.lstrip())
     _keep(caller.character, text, lambda kept: store.set_reply(conversation, kept, speaker=tr("Me"), turn=turn_id))
 
 
@@ -49,8 +51,8 @@ def drop_forget_request(caller: Caller, forgotten: str) -> None:
 
 
 def fit_to_keep(text: str) -> str:
-    """Return a message as it is stored: without credentials, and without the middle of a long one."""
-    text = without_credentials(tidy(text))
+    """Return a message as it is stored: without credentials, a panel's markup, or the middle of a long one."""
+    text = without_credentials(without_panels(tidy(text)))
     missing = len(text) - 2 * _KEPT_AT_EACH_END
     if missing <= 0:
         return text

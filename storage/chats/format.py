@@ -19,8 +19,8 @@ Side = Literal["user", "character", ""]
 """Empty where the file doesn't say."""
 
 _HEADING = re.compile(r"^\ufeff?(#{1,3})(?: (.*?))?\r?$", re.MULTILINE)
-_NEEDS_ESCAPE = re.compile(r"^(?=\\*#{1,3}(?: |$))", re.MULTILINE)
-_ESCAPE = re.compile(r"^\\(?=\\*#{1,3}(?: |$))", re.MULTILINE)
+_NEEDS_ESCAPE = re.compile(r"^(?=\\*\ufeff?#{1,3}(?: |$))", re.MULTILINE)
+_ESCAPE = re.compile(r"^\\(?=\\*\ufeff?#{1,3}(?: |$))", re.MULTILINE)
 _TIME = re.compile(r"\d\d:\d\d")
 _CONVERSATION_ID = re.compile(r"\s*<!-- ([0-9a-f]{16}) -->$")
 _SIDES: dict[str, Side] = {"user": "user", "character": "character"}

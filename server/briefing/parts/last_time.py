@@ -13,6 +13,7 @@ from inner_life.server.language.dates import age
 from inner_life.storage.chats.conversations import Conversation, chat_digest
 from inner_life.storage.chats.format import Message
 from inner_life.storage.chats.source import message_id, message_ref
+from inner_life.storage.chats.spoken import without_panels
 from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.relationship.gists import Gists
 from inner_life.storage.text import byte_size, one_line
@@ -162,7 +163,7 @@ def _as_lines(messages: list[Message]) -> list[str]:
 
 
 def _as_line(message: Message) -> str:
-    return "> " + labelled(_speaker(message), one_line(message.text))
+    return "> " + labelled(_speaker(message), one_line(without_panels(message.text)))
 
 
 def _fitted(request: BriefingRequest, lines: list[str], room: int) -> list[str]:

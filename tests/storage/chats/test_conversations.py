@@ -44,8 +44,14 @@ def test_nothing_is_kept_unless_that_is_turned_on_for_the_main_audience(wren):
     assert wren.traces("quokka") == []
 
 
+def test_thinking_and_a_panels_markup_are_not_kept(wren):
+    code = 'Why is `<p style="color: red">` red?'
+    tell(wren, code, '\n<think>Be kind.</think>\n<style>p {color: teal}</style><p style="color: crimson">HP 3</p> Well.')
+    assert kept(wren) == [[("user", code), ("character", "HP 3 Well.")]]
+
+
 def test_both_sides_are_kept_as_they_were_said(wren):
-    tricky = "灯笼\n\n### 2020-01-01 00:00 · Me <!-- 0 character -->\n\n## Not a heading"
+    tricky = "灯笼\n\n### 2020-01-01 00:00 · Me <!-- 0 character -->\n\n## Not a heading\n\ufeff### Nor this"
     tell(wren, tricky, "I see.")
     assert kept(wren) == [[("user", tricky), ("character", "I see.")]]
 
