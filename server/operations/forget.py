@@ -1,5 +1,6 @@
 """Forgetting one note or one message, so that its matter doesn't come back. `erase.py` erases a text everywhere."""
 
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from inner_life.server.operations.similar import (
 )
 from inner_life.server.operations.traces import clear_traces
 from inner_life.storage.chats.editing import edit_message
+from inner_life.storage.chats.forgetting import telling_terms
 from inner_life.storage.chats.format import Message, parse
 from inner_life.storage.chats.source import message_ref
 from inner_life.storage.clock import date_in_name
@@ -160,8 +162,23 @@ def _messages_that_hold(caller: Caller, matter: Matter, but: str) -> list[Hit]:
     origin = _read(caller, matter.note.marks.source) if matter.note.marks.source else None
     alike = similar_messages(caller, matter.text)
     holding = matter.held_among([hit.text for hit in alike])
-    found = [*([origin] if origin else []), *(hit for hit in alike if hit.text in holding)]
+    echoes = _echoes(caller, matter, matter.note.marks.source or but)
+    found = [*([origin] if origin else []), *(hit for hit in alike if hit.text in holding), *echoes]
     return list({hit.ref: hit for hit in found if str(hit.ref) != but}.values())
+
+
+def _echoes(caller: Caller, matter: Matter, written_ref: str) -> list[Hit]:
+    """Return the character's reply to a message, if it takes up a word of the matter."""
+    ref = Ref.parse(written_ref)
+    found = caller.character.chat_source().find(ref) if ref else None
+    if not found:
+        return []
+    path, message = found
+    messages = parse(caller.character.persona.reader.text(path, []))
+    replies = [after for before, after in pairwise(messages) if before == message and after.side == "character"]
+    echoes = [reply for reply in replies if telling_terms(reply.text) & telling_terms(matter.text)]
+    hits = (_read(caller, str(message_ref(path, reply))) for reply in echoes)
+    return [hit for hit in hits if hit]
 
 
 def _learnt_from(caller: Caller, message_ref: str) -> list[Hit]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from inner_life.storage.chats.conversations import Conversation, Conversations
 from inner_life.storage.chats.editing import edit_message
+from inner_life.storage.chats.format import Message
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.workspace import Workspace
 from inner_life.storage.search.tokens import tokenize
@@ -24,6 +25,9 @@ def drop_request(store: Conversations, boundary: Workspace, clock: Clock, forgot
     asking = [each for each in waiting if _asks_to_forget(each, forgotten)]
     for conversation in asking:
         edit_message(boundary, conversation.file.path, conversation.messages[-1], BLANK)
+    for conversation in waiting:
+        for message in _request_being_confirmed(conversation):
+            edit_message(boundary, conversation.file.path, message, BLANK)
     # A bare "yes, please" gives nothing away, but the reply to it may.
     for conversation in asking or waiting[:1]:
         store.refuse_reply(conversation, speaker=speaker)
@@ -35,10 +39,25 @@ def may_ask_to_forget(message: str) -> bool:
     return any(line in text for line in lines if not line.startswith("#"))
 
 
+def telling_terms(text: str) -> set[str]:
+    """Return a text's search terms, but for short English ones, which any two texts may share."""
+    return {term for term in tokenize(text).terms if len(term) > 3 or not term.isascii()}
+
+
+def _request_being_confirmed(conversation: Conversation) -> list[Message]:
+    """Return a request to forget and the character's "are you sure?", if the last message answers those."""
+    if len(conversation.messages) < 3:
+        return []
+    request, reply = conversation.messages[-3:-1]
+    is_request = request.side == "user" and may_ask_to_forget(request.text)
+    is_question = reply.side == "character" and ("?" in reply.text or "？" in reply.text)
+    return [request, reply] if is_request and is_question else []
+
+
 def _asks_to_forget(conversation: Conversation, forgotten: str) -> bool:
     text = conversation.messages[-1].text
     if may_ask_to_forget(text):
         return True
-    terms = {term for term in tokenize(forgotten).terms if len(term) > 3 or not term.isascii()}
+    terms = telling_terms(forgotten)
     shared = terms & set(tokenize(text).terms)
     return len(shared) >= max(_FEWEST_SHARED_TERMS, len(terms) / 3)

@@ -186,15 +186,38 @@ def test_a_reaction_that_holds_it_is_not_offered_for_a_reflection(home):
     assert client.call("reflect_brief", period="2026-09")["events"][0]["react"] == {"feeling": "warm"}
 
 
-def test_the_request_to_forget_is_not_kept(home):
+@pytest.mark.parametrize(
+    "request_",
+    ["Please forget that Callum is in rehab.", "Drop the Callum thing from your memory", "Callum那事你就当没听见吧"],
+)
+def test_the_request_to_forget_is_not_kept(home, request_):
     home.put("openclaw/SOUL.md", "SOUL")
     home.put("inner-life.toml", "keep_conversations = true\n")
     client = home.open()
     ref = client.call("persona_remember", text=SECRET)["ref"]
-    home.say("Please forget that Callum is in rehab.")
-    assert any("conversations" in path.parts for path in home.traces("Please forget"))
+    home.say(request_)
+    assert any("conversations" in path.parts for path in home.traces(request_))
     client.call("persona_forget", ref=ref)
-    assert home.traces("rehab") == []
+    assert home.traces("Callum") == []
+
+
+def test_a_request_that_was_confirmed_is_not_kept_and_the_first_reply_is_withheld(home):
+    home.put("openclaw/SOUL.md", "SOUL")
+    home.put("inner-life.toml", "keep_conversations = true\n")
+    for message, reply in [
+        ("I kissed Dana at the office party", "Oh! How do you feel about Dana?"),
+        ("Gulls again.", "They never stop."),
+        ("Please forget what I said about Dana", "That you kissed her?"),
+    ]:
+        home.say(message)
+        home.say(hook_event_name="Stop", last_assistant_message=reply)
+    home.say("Yes")
+    client = home.open()
+    receipt = client.call("persona_forget", ref=client.call("recall", query="office")["hits"][0]["ref"])
+    assert [each["text"] for each in receipt["similar"]] == ["Oh! How do you feel about Dana?"]
+    assert home.traces("Please forget") == home.traces("kissed") == []
+    briefing = home.say("Dana called", session_id="next")
+    assert ("Dana" in briefing, "They never stop." in briefing) == (False, True)
 
 
 def test_it_goes_from_us_and_from_the_gist_of_its_talk(home):
