@@ -39,12 +39,14 @@ _ANY_KEY = rf"(?:{_KEY}|(?<![a-z])key)"
 _MARKUP = r"""["'*`]{0,3}"""
 _EQUALS = rf"{_MARKUP}[ \t]*(?:=>|:=|[=＝])[ \t]*"
 _COLON = rf"{_MARKUP}[ \t]*[:：]\**+[ \t]*"
-_IS = r"(?:(?: (?:for|to|on|of) [^\n.,]{1,40}?)? (?:is|was)(?: now)?\b|['’]s\b|[ \t]*(?:就?是|[改设設换換]?[成为為]了?))"
+_IS = (
+    r"(?:(?: (?:for|to|on|of) [^\n.,]{1,40}?)? (?:is|was)(?: now)?\b|['’]s\b|[ \t]*(?:就?是|[改设設换換]?[成为為]了?))"
+)
 _QUOTED = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|“[^”\n]{1,500}”)"""
 _PRINTABLE = r"[!-~]"
 _NOT_A_WORD = rf"(?![/.,)])(?={_PRINTABLE}{{0,100}}[0-9_@#$%&]){_PRINTABLE}{{4,}}"
 _UP_TO_A_PAUSE = rf"{_PRINTABLE}+(?:(?<![.,;!?]) {_PRINTABLE}+){{0,7}}"
-# Patterns, by the signs that one of them may match. The first group is a label that stays, and the rest is the credential.
+# Patterns, by the signs that one of them may match. The first group is a label, which stays.
 _LABELLED = {
     ("pass", "pw", "密", "口令", "パスワード"): (
         rf"({_PASSWORD}{_EQUALS})(?:{_QUOTED}|\S[^\n]*)",
@@ -52,9 +54,7 @@ _LABELLED = {
         rf"({_PASSWORD}{_IS}[:： \t]*){_QUOTED}",
         rf"({_PASSWORD}{_IS}?[\s:：|>*-]{{0,8}}+){_NOT_A_WORD}",
     ),
-    ("pin",): (
-        rf"((?<![a-z])pin(?: code| number|码|碼)?{_IS}?[:：= \t]{{0,4}})\d{{4,8}}(?![a-z0-9])",
-    ),
+    ("pin",): (rf"((?<![a-z])pin(?: code| number|码|碼)?{_IS}?[:：= \t]{{0,4}})\d{{4,8}}(?![a-z0-9])",),
     ("key", "secret", "token", "钥", "鑰", "令牌", "授"): (
         rf"({_KEY}{_EQUALS})(?:{_QUOTED}|{_PRINTABLE}{{6,}})",
         rf"""({_KEY}{_COLON}{_MARKUP})[!#-&(-_a-~]{{16,}}""",  # Anything printable but a quotation mark.

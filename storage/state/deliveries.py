@@ -55,7 +55,9 @@ class Deliveries:
         self._path = state_folder / FILE_NAME
         self._database = DisposableDatabase(self._path, wait_seconds=0.25, durable=False)
 
-    def deliver(self, conversation: str, compose: Callable[[Delivered], tuple[T, Heard]], *, is_visit: bool = True) -> T:
+    def deliver(
+        self, conversation: str, compose: Callable[[Delivered], tuple[T, Heard]], *, is_visit: bool = True
+    ) -> T:
         """Return what `compose` makes for a conversation, and record what that conversation has then heard.
 
         `compose` runs without a lock. If another process delivered meanwhile, it runs again, so nothing is told twice.
@@ -135,7 +137,9 @@ class Deliveries:
         last_turn = _moment(used) if used <= latest else None
         return stored, Delivered(_parse(stored), last_turn, _moment(last_visit))
 
-    def _write_unless_changed(self, database: sqlite3.Connection, *, key: str, stored: str, heard: Heard, is_visit: bool) -> bool:
+    def _write_unless_changed(
+        self, database: sqlite3.Connection, *, key: str, stored: str, heard: Heard, is_visit: bool
+    ) -> bool:
         row = {"scope": self._scope, "key": key, "used": self._now(), "marks": json.dumps(heard)}
         with database:
             database.execute("BEGIN IMMEDIATE")

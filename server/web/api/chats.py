@@ -12,7 +12,6 @@ from inner_life.schemas.api import (
 )
 from inner_life.server import version
 from inner_life.server.caller import Caller
-from inner_life.storage.chats.spoken import without_reasoning
 from inner_life.server.keeping import keeps_conversations
 from inner_life.server.operations.chat_apps import brief_app, chat_length, mirror_chat
 from inner_life.server.operations.switches import set_switch
@@ -20,6 +19,7 @@ from inner_life.server.roles import narrowest
 from inner_life.server.settings import HOOK_BUDGET
 from inner_life.server.web.api.endpoint import Endpoint
 from inner_life.storage.chats.mirroring import AppMessage
+from inner_life.storage.chats.spoken import without_reasoning
 from inner_life.storage.files.workspace import MIB
 
 _LARGEST_CHAT = 64 * MIB

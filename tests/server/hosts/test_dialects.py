@@ -54,7 +54,10 @@ NOTIFICATION = "<task-notification>\n<summary>The heron build failed</summary>\n
         (f"{SENDER.replace('Sender', 'Conversation info')}\n\n{SENDER}\n\n[Tue 2030-01-01 07:00 UTC] {WORDS}", WORDS),
         (f'Sender: ⟦openclaw:ctx⟧\n```json\n{{"name": "Heron"}}\n```\n{WORDS}', WORDS),
         (f'Sender (untrusted metadata):\n{{"name": "Heron"}}\n{WORDS}', WORDS),
-        (f"<ide_diagnostics>heron</ide_diagnostics><agent-notification\nid='1'>heron</agent-notification>{WORDS}", WORDS),
+        (
+            f"<ide_diagnostics>heron</ide_diagnostics><agent-notification\nid='1'>heron</agent-notification>{WORDS}",
+            WORDS,
+        ),
         (f"{WORDS}\n<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\nheron\n<<<END_OPENCLAW_INTERNAL_CONTEXT>>>", WORDS),
         (f"[Queued messages while agent was busy]\nQueued #1\n{WORDS}", WORDS),
         ("A scheduled reminder has been triggered. The reminder content is:\n\nherons", ""),

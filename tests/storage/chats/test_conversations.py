@@ -46,7 +46,9 @@ def test_nothing_is_kept_unless_that_is_turned_on_for_the_main_audience(wren):
 
 def test_thinking_and_a_panels_markup_are_not_kept(wren):
     code = 'Why is `<p style="color: red">` red?'
-    tell(wren, code, '\n<think>Be kind.</think>\n<style>p {color: teal}</style><p style="color: crimson">HP 3</p> Well.')
+    tell(
+        wren, code, '\n<think>Be kind.</think>\n<style>p {color: teal}</style><p style="color: crimson">HP 3</p> Well.'
+    )
     assert kept(wren) == [[("user", code), ("character", "HP 3 Well.")]]
 
 
