@@ -18,7 +18,7 @@ from inner_life.storage.text import encodable
 A = TypeVar("A", bound=Answer)
 
 _MOST_FAULTS_NAMED = 3
-_OBJECT_START = re.compile(r'\{\s*"')
+_OBJECT_START = re.compile(r'\{\s*"[^"\n]*"\s*:')
 _THOUGHTS_START = re.compile(r"\s*<(think|thinking|reasoning)>", re.IGNORECASE)
 _THOUGHTS_END = re.compile(r"</(?:think|thinking|reasoning)>", re.IGNORECASE)
 _EMPTY = re.compile(r"(```(json)?)?\s*(null|\{\s*\})\s*(```)?", re.IGNORECASE)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
@@ -30,6 +31,8 @@ _MOST_CHARACTERS = 1000
 _MOST_BYTES = 2000
 _LAST_MESSAGES = 8
 _LAST_GISTS = 3
+_NOT_SAID_TO_THE_USER = ("{", "```", "the user", "用户", "用戶")
+_WRAPPING = " \n\u200b\ufeff`*_-.。…\"'“”()（）[]【】<>"
 
 _INSTRUCTIONS = phrase("""\
 You are {name}. It is {day}, {time}. {last_talk}
@@ -92,9 +95,11 @@ def _last_messages(character: Character) -> list[str]:
 def _apply(context: JobContext, task: Task, answer: answers.ReachOutAnswer) -> str:
     character = context.character
     message = tidy(answer.message or "")
+    if _means_silence(message):
+        message = ""
     require_real_text("message", message)
-    if message.startswith(("{", "```")):
-        raise BadAnswer(tr("message must be plain text."))
+    if message.lower().startswith(_NOT_SAID_TO_THE_USER):
+        raise BadAnswer(tr("message must be plain text, said to the user."))
     if len(message) > _MOST_CHARACTERS or byte_size(message) > _MOST_BYTES:
         raise BadAnswer(tr("message is too long. Write at most three short sentences."))
 
@@ -103,6 +108,11 @@ def _apply(context: JobContext, task: Task, answer: answers.ReachOutAnswer) -> s
         state.waiting = message
         state.asked = character.clock.instant().timestamp()
     return tr("a message is ready") if message else tr("chose to stay silent")
+
+
+def _means_silence(message: str) -> bool:
+    words = message.strip(_WRAPPING).lower()
+    return not words or words in Path(__file__).with_name("silences.txt").read_text("utf-8").splitlines()
 
 
 REACH_OUT = Job("reach_out", None, "main", answers.ReachOutAnswer, _due, _prompt, _apply)

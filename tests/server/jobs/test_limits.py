@@ -25,6 +25,7 @@ DAY = json.dumps({"events": [{"time": "07:00", "title": "Tide"}]})
         'Sure {thing}! Here it is: {"text": "a {b}"} Hope that helps {:',
         '<think>Maybe {"text": "draft"}, or {"te</think>\n{"text": "a {b}"}',
         'Hmm, {"text": </think> {"text": "a {b}"}',
+        '{"text": "a {b}"} I left out {"mood"}.',
         '{"status": "ok"}\n{"text": "a {b}"}',
     ],
 )

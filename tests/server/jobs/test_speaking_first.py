@@ -108,7 +108,11 @@ def test_after_two_unanswered_messages_it_waits_for_the_user(living, home, serve
 
 @pytest.mark.parametrize(
     "message",
-    ["null", " None. ", "<think>hm</think>Hi", "Error: rate limit", "As an AI, I can't", '{"a": 1}', "长" * 700],
+    [
+        *("null", " None. ", "`null`", "(no message)", "（保持沉默）", "\u200b"),
+        *("<think>hm</think>Hi", "The user has an interview, so I should be warm.", "用户明天面试，我应该鼓励一下。"),
+        *("Error: rate limit", "Error code: 401", "429 Too Many Requests", "As an AI, I can't", '{"a": 1}', "长" * 700),
+    ],
 )
 def test_what_is_no_message_is_never_sent(living, server, notifier, message):
     living.run(notifier=notifier, reach_out=[{"message": message}] * 2)
