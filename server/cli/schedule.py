@@ -2,7 +2,9 @@
 
 import os
 import re
+import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from inner_life.server.character import Character
 from inner_life.server.cli.console import command_settings, print_data, warn
@@ -47,7 +49,7 @@ def run(arguments: Namespace) -> None:
 
     scheduler = system_scheduler()
     saved = _what_to_save(arguments, character)
-    command = [own_command(), "live", *_public_flags(arguments, character, saved), "--saved", str(folder / SAVED_FILE)]
+    command = [*_launcher(), "live", *_public_flags(arguments, character, saved), "--saved", str(folder / SAVED_FILE)]
     # The folder's name is a digest, which spreads several characters over the hour.
     entry = ScheduleEntry(_entry_name(folder.name), command, minute=int(folder.name, 16) % 60, log=folder / LOG_FILE)
     text = scheduler.render(entry)
@@ -76,6 +78,13 @@ def _remove(arguments: Namespace) -> None:
         print(tr("{scheduler} no longer runs this character.", scheduler=scheduler.title))
     else:
         print(tr("{scheduler} has no entry for {folder}.", scheduler=scheduler.title, folder=settings.workspace))
+
+
+def _launcher() -> list[str]:
+    """Return the words that start us. On Windows, `inner-life.exe` would open a console window every hour."""
+    if sys.platform == "win32":
+        return [str(Path(sys.executable).with_name("pythonw.exe")), "-P", "-m", "inner_life.server.cli.windowless"]
+    return [own_command()]
 
 
 def _entry_name(digest: str) -> str:

@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 import sysconfig
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -18,6 +18,7 @@ from inner_life.storage.problems import Refusal
 NAME = "inner-life"
 PLUGINS = Path(__file__).with_name("plugins")
 WindowsShell = Literal["bash", "cmd", "powershell"]
+_PROGRAM_SUFFIXES = (".exe", ".bat", ".cmd") if sys.platform == "win32" else ("",)
 _PLAIN_WORD = re.compile(r"[\w./:-]+")
 _OUR_PROGRAM = re.compile(r"(^|[/\\])inner-life(\.exe)?$", re.IGNORECASE)
 # PowerShell takes curly quotes for straight ones.
@@ -66,11 +67,23 @@ def same_folder(one: str | Path, other: str | Path) -> bool:
 
 def own_command(environment: Mapping[str, str] = os.environ) -> str:
     """Return the absolute path of `inner-life`. A link is kept as it is, since an upgrade may move its target."""
-    folders = (os.path.dirname(sys.argv[0]), sysconfig.get_path("scripts"), environment.get("PATH", ""))
-    found = shutil.which(NAME, path=os.pathsep.join(folder for folder in folders if folder))
+    folders = (os.path.dirname(sys.argv[0]), sysconfig.get_path("scripts"), *os.get_exec_path(environment))
+    found = program_in(folders, NAME)
     if not found:
         raise Refusal(tr("The inner-life command can't be found. Install the package again."), kind="broken")
-    return os.path.abspath(found)
+    return found
+
+
+def program_in(folders: Iterable[str], name: str) -> str | None:
+    """Return the absolute path of the first program with that name in one of the folders.
+
+    On Windows, `shutil.which(name)` would try the current folder first, which may hold a stranger's character.
+    """
+    for folder in filter(None, folders):
+        for suffix in _PROGRAM_SUFFIXES:
+            if found := shutil.which(os.path.join(folder, name + suffix)):
+                return os.path.abspath(found)
+    return None
 
 
 def shell_line(words: list[str], windows_shell: WindowsShell = "cmd") -> str:

@@ -1,12 +1,16 @@
 """One character's entry in a scheduler, and what the three schedulers share."""
 
 import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from inner_life.server.language import tr
 from inner_life.storage.problems import Refusal
 from inner_life.storage.text import one_line
+
+# Windows' own commands print in the console's code page.
+_TOOL_ENCODING = "oem" if sys.platform == "win32" else "utf-8"
 
 
 class ScheduleEntry(NamedTuple):
@@ -46,5 +50,5 @@ def run_tool(command: list[str], stdin: bytes = b"") -> "subprocess.CompletedPro
 
 def require_success(finished: "subprocess.CompletedProcess[bytes]") -> None:
     if finished.returncode:
-        cause = one_line((finished.stderr or finished.stdout).decode(errors="replace"), 200)
+        cause = one_line((finished.stderr or finished.stdout).decode(_TOOL_ENCODING, errors="replace"), 200)
         raise Refusal(tr("{program} failed: {cause}", program=finished.args[0], cause=cause), kind="broken")

@@ -1,11 +1,13 @@
 """A model behind an agent host, which has its own login. It runs in an empty folder, with its tools off."""
 
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from inner_life.server.hosts.launch import program_in
 from inner_life.server.jobs.models.causes import likely_cause
 from inner_life.server.jobs.models.headless import HeadlessHost, Request
 from inner_life.server.jobs.models.model import ModelFailed, Question, Reply
@@ -21,7 +23,7 @@ _LOOKALIKES = {"@": "＠", "${": "＄{"}
 
 def find_program(host: HeadlessHost, environment: Mapping[str, str]) -> str:
     """Return the path of the host's program, or refuse if it isn't installed."""
-    program = shutil.which(host.program, path=environment.get("PATH"))
+    program = program_in(os.get_exec_path(environment), host.program)
     if not program:
         sentence = tr("{program} is not on PATH. Install it, or choose another model.", program=host.program)
         raise Refusal(sentence, kind="not_found")

@@ -14,11 +14,14 @@ from inner_life.server.jobs.models.model import ModelFailed, timed_out
 from inner_life.server.language import tr
 from inner_life.server.language.causes import cause_of
 from inner_life.storage.files.workspace import MIB
+from inner_life.storage.text import decode
 
 JOB_VARIABLE = "INNER_LIFE_JOB"
 _OUR_SECRETS = ("INNER_LIFE_MODEL_KEY", "INNER_LIFE_NOTIFY", "INNER_LIFE_TOKEN", "INNER_LIFE_SALT")
 _MOST_OUTPUT_BYTES = 4 * MIB
 _POLL_SECONDS = 0.2
+# On Windows a scheduled run has no console, so each program that it starts would open one.
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
 class Finished(NamedTuple):
@@ -52,6 +55,7 @@ def run_program(
                 env=environment,
                 cwd=folder,
                 start_new_session=True,
+                creationflags=_NO_WINDOW,
             )
         except OSError as error:
             raise ModelFailed(tr("The model could not be started: {cause}.", cause=cause_of(error))) from None
@@ -60,7 +64,11 @@ def run_program(
         except BaseException:
             _stop_with_children(process)
             raise
-        return Finished(status, _text_of(output), _text_of(errors))
+        answer, is_utf8 = _read(output)
+        messages, _ = _read(errors)
+    if not status and not is_utf8:  # Windows' code pages leave the JSON whole, and garble the words in it.
+        raise ModelFailed(tr("The model's answer is not in UTF-8. Have its program print UTF-8."))
+    return Finished(status, answer, messages)
 
 
 def _wait(process: "subprocess.Popen[bytes]", outputs: list[IO[bytes]], seconds: float) -> int:
@@ -79,13 +87,15 @@ def _stop_with_children(process: "subprocess.Popen[bytes]") -> None:
     if process.returncode is not None:
         return
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+        command = ["taskkill", "/T", "/F", "/PID", str(process.pid)]
+        subprocess.run(command, capture_output=True, check=False, creationflags=_NO_WINDOW)
         process.kill()
     else:
         os.killpg(process.pid, signal.SIGKILL)
     process.wait()
 
 
-def _text_of(file: IO[bytes]) -> str:
+def _read(file: IO[bytes]) -> tuple[str, bool]:
+    """Return what was printed, and whether all of it was UTF-8."""
     file.seek(0)
-    return file.read(_MOST_OUTPUT_BYTES).decode("utf-8-sig", errors="replace")
+    return decode(file.read(_MOST_OUTPUT_BYTES))

@@ -130,6 +130,16 @@ def test_a_crontab_that_cannot_be_read_is_not_replaced(wren, crontab, model):
     assert not crontab.exists()
 
 
+@pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or make windows")
+def test_the_task_runs_with_no_console(wren, model):
+    wren.use_real_time()
+    task = ElementTree.fromstring(wren.run("schedule", *model, "--print").stdout)
+    program, arguments = task.findtext(".//{*}Command"), task.findtext(".//{*}Arguments")
+    assert program.endswith('pythonw.exe"')
+    subprocess.run(f"{program} {arguments}", check=True, creationflags=subprocess.DETACHED_PROCESS)
+    assert "1 job done" in wren.run("doctor").stdout
+
+
 def test_launchd_and_task_scheduler_catch_up_after_sleep():
     entry = ScheduleEntry("inner-life-1", ["/a b/inner-life", "live", "--workspace", "<小> & co"], 7, Path("log"))
     agent = plistlib.loads(Launchd().render(entry).encode())

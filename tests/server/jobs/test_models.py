@@ -3,6 +3,7 @@
 import os
 import socket
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -129,6 +130,27 @@ def test_a_failed_commands_output_is_no_answer(tmp_path):
     with pytest.raises(ModelFailed, match="not logged in") as raised:
         open_model(command=line)(QUESTION)
     assert "SECRET" not in str(raised.value)
+
+
+def test_an_answer_in_another_encoding_is_refused(tmp_path):
+    line = python(tmp_path, """sys.stdout.buffer.write('{"text": "灯笼"}'.encode("gbk"))""")
+    with pytest.raises(ModelFailed, match="UTF-8"):
+        open_model(command=line)(QUESTION)
+
+
+def test_a_host_is_the_one_on_path_and_gets_its_arguments_through_npms_script(tmp_path):
+    def install(folder, code):
+        folder.mkdir(exist_ok=True)
+        line = python(folder, code)
+        (folder / "claude.cmd").write_text(f"@{line} %*\n", "utf-8")
+        (folder / "claude").write_text(f'#!/bin/sh\nexec {line} "$@"\n', "utf-8")
+        (folder / "claude").chmod(0o755)
+
+    install(Path.cwd(), "print('from the current folder')")
+    install(tmp_path / "npm global", "print(sys.argv[1:4], sys.argv[-1])")
+    environment = os.environ | {"PATH": str(tmp_path / "npm global")}
+    reply = ModelChoice(name="claude-code").open(environment, tmp_path / "scratch")(QUESTION)
+    assert reply.text == "['-p', '--tools', ''] Answer with one JSON object. You have no tools."
 
 
 def test_a_hung_command_is_stopped_with_its_children(tmp_path):
