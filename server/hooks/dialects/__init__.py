@@ -13,7 +13,7 @@ DIALECTS = {
     "kimi": "kimi.Kimi",
     "opencode": "opencode.OpenCode",
     "openclaw": "openclaw.OpenClaw",
-    "cursor": "cursor.Cursor",
+    "cursor": "cursor.CursorDialect",
 }
 """The module and the class for each name that `hook --host` takes. None stands for the usual dialect."""
 

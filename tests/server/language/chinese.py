@@ -4,6 +4,7 @@ import re
 
 from server.language.catalogue import FOLDER, read
 
+from inner_life.server.chat_apps.known import APPS
 from inner_life.server.cli.parser import COMMANDS
 from inner_life.server.hosts.known import NAMES
 from inner_life.server.settings.keys import KEYS
@@ -22,7 +23,7 @@ _PUNCTUATION = rf"[{_HAN}][,:;.!?](?:\s|$)|[{_HAN}] \(|[。，；：] (?![ ·…
 def _names():
     """What the translations leave as it is, and the product's other names."""
     kept = ("".join(each.string) for each in read(FOLDER / "zh.po") if each.id)
-    own = [*COMMANDS, *NAMES, *KINDS, *(key.name for key in KEYS), *(section.key for section in SECTIONS)]
+    own = [*COMMANDS, *NAMES, *APPS, *KINDS, *(key.name for key in KEYS), *(section.key for section in SECTIONS)]
     text = re.sub(r"\{.*?\}|%\(\w+\)", " ", " ".join([*kept, *own]))
     return set(re.findall(_WORD, re.sub(_CODE, " ", text)))
 
