@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from inner_life.server.briefing.excerpt import Excerpter, notes_of
+from inner_life.server.briefing.gone import successors_of, what_became_of, what_holds_now
 from inner_life.server.briefing.part import Digests, Draft, Shown, short_digest
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import Sheet, capped, how_to_read, joined, section_heading
@@ -151,39 +152,11 @@ def _notice_of(gone: list[_GoneNote], section: Section, new: list[Note], request
         for (file, noted, was_replaced), count in fates.items()
     ]
     if any(note.key in replaced for _, note in gone):
+        lines += map(what_holds_now, successors_of(request, {note.key for _, note in gone}))
         lines.append(tr("Where a newer note differs from an older one, go by the newer."))
     if any(note.key not in replaced for _, note in gone) and request.character.has("memory"):
         lines.append(tr("Before you bring up something from then, check that recall still finds its note."))
     return "\n".join(lines)
-
-
-def what_became_of(file: str, noted: str, count: int, *, was_replaced: bool, maybe_edited: bool) -> str:
-    """Return a sentence on notes that have gone. It leaves out their text, which is no longer ours to repeat."""
-    which = (
-        tr_count("A note of {day}", "{count} notes of {day}", count, day=noted)
-        if noted
-        else tr_count("A note in {file}", "{count} notes in {file}", count, file=file)
-    )
-    if was_replaced:
-        return tr_count(
-            "{note} was replaced, and is no longer true.",
-            "{note} were replaced, and are no longer true.",
-            count,
-            note=which,
-        )
-    if maybe_edited:
-        return tr_count(
-            "{note} was reworded, or else forgotten. Rely only on what stands now.",
-            "{note} were reworded, or else forgotten. Rely only on what stands now.",
-            count,
-            note=which,
-        )
-    return tr_count(
-        "{note} was forgotten. Don't rely on it, and don't bring it up.",
-        "{note} were forgotten. Don't rely on them, and don't bring them up.",
-        count,
-        note=which,
-    )
 
 
 def _excerpter(section: Section, text: str, notes: list[Note], request: BriefingRequest) -> Callable[[], Excerpter]:

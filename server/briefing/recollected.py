@@ -3,16 +3,15 @@
 Those of `MEMORY.md` are left to that part. The digests give each note's unit and day, by its key.
 """
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from inner_life.server.briefing.notes import what_became_of
+from inner_life.server.briefing.gone import notice_of_gone, successors_of, units_told_anyway
 from inner_life.server.briefing.part import Digests, short_digest
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr
+from inner_life.server.language.dates import iso
 from inner_life.storage.memory.files import LASTING_UNIT
-from inner_life.storage.persona.sections import DAILY
 
 _FILES = "files"
 """The one digest that is no note: the state of the files when we last looked."""
@@ -46,21 +45,16 @@ def what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests
     if not gone:
         return "", digests
 
-    replaced = request.character.memory.lately_replaced()
-    counts = Counter((note.day, note.key in replaced) for note in gone)
-    lines = [
-        what_became_of(DAILY.file, day, count, was_replaced=was_replaced, maybe_edited=True)
-        for (day, was_replaced), count in counts.items()
-    ]
-    heading = tr("{heading}, changed", heading=f"# {tr('What came to mind')}")
-    return "\n".join([heading, "", *lines]), digests
+    successors = successors_of(request, gone_keys)
+    notice = notice_of_gone(request, tr("What came to mind"), {note.key: note.day for note in gone}, successors)
+    recalled = [RecalledNote(filed.note.key, filed.unit, iso(filed.day)) for filed in successors]
+    return notice, digests | record_recalled(request, digests, recalled)
 
 
 def _gone(request: BriefingRequest, notes: list[RecalledNote]) -> list[RecalledNote]:
     """Return the notes that are no longer in their files, but for those whose going the briefing tells anyway."""
-    character, memory = request.character, request.character.memory
-    told_anyway = memory.daily_units(character.settings.daily_notes) if character.has("persona") else set()
-    present = memory.keys_in({note.unit for note in notes} - told_anyway)
+    memory = request.character.memory
+    present = memory.keys_in({note.unit for note in notes} - units_told_anyway(request))
     missing = [note for note in notes if note.unit in present and note.key not in present[note.unit]]
     moved = memory.keys_of_today() if missing else set()
     return [note for note in missing if note.key not in moved]

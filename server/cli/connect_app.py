@@ -24,7 +24,7 @@ def list_apps(settings: Settings) -> None:
             connected = tr("connected to {folder}", folder=connection.folder)
             print(f"  {app.name:<16}{padded(tr('installed'), 11)} {connected}")
         if not any(connections):
-            print(f"  {app.name:<16}{padded('', 11)} {tr('not connected. It needs --path DIR')}")
+            print(f"  {app.name:<16}{padded('-', 11)} {tr('not connected. It needs --path DIR')}")
 
 
 def connect_app(app: ChatApp, arguments: Namespace) -> None:

@@ -51,6 +51,16 @@ class FiledNote(NamedTuple):
         ref = f"{SOURCE}:{unit_of(name)}:{note.id}"
         return cls(note, ref, file, day, " · ".join(subject), identity_of(note.key, subject))
 
+    @property
+    def unit(self) -> str:
+        """The unit of its file, as its ref has it."""
+        _, unit, _ = self.ref.split(":", 2)
+        return unit
+
+    def identity_with(self, key: str) -> str:
+        """Return the identity of a note with that key and this one's subject, such as its earlier wording."""
+        return identity_of(key, tuple(self.subject.split(" · ")) if self.subject else ())
+
 
 class _File(NamedTuple):
     name: str

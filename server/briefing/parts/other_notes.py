@@ -1,17 +1,16 @@
 """Notes beyond what `MEMORY.md` and the last daily notes show: every pin, and then whatever else there is room for."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from inner_life.server.briefing.notes import what_became_of
+from inner_life.server.briefing.gone import notice_of_gone, successors_of
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, short_digest
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr, tr_count
 from inner_life.server.language.dates import iso
 from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.subjects import names
-from inner_life.storage.persona.sections import DAILY, MEMORY
+from inner_life.storage.persona.sections import MEMORY
 from inner_life.storage.text import byte_size, first_bytes, one_line
 
 _MOST_SPARE_BYTES = 24_000
@@ -146,14 +145,9 @@ def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digest
     digests = {key: day for key, day in shown.items() if key not in gone} | {_FILES: _state_of_files(request)}
     if not gone:
         return "", digests
-    replaced = request.character.memory.lately_replaced()
-    fates = Counter((day, key in replaced) for key, day in gone.items())
-    lines = [
-        what_became_of(DAILY.file, day, count, was_replaced=was_replaced, maybe_edited=True)
-        for (day, was_replaced), count in fates.items()
-    ]
-    heading = tr("{heading}, changed", heading=f"# {tr('More that you remember')}")
-    return "\n".join([heading, "", *lines]), digests
+    successors = successors_of(request, gone)
+    notice = notice_of_gone(request, tr("More that you remember"), gone, successors)
+    return notice, digests | {filed.note.key: iso(filed.day) for filed in successors}
 
 
 def _state_of_files(request: BriefingRequest) -> str:

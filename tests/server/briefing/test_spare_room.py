@@ -67,3 +67,21 @@ def test_a_pin_counts_in_any_file_even_when_there_is_no_spare_room(noted):
     noted.put("openclaw/memory/health.md", "- Allergic to penicillin (pinned)\n- Had a cold once\n")
     briefing = noted.say("", "--toolsets", "persona")
     assert ("penicillin" in briefing, "cold" in briefing) == (True, False)
+
+
+@pytest.mark.parametrize("budget", ["9500", "1500"], ids=["shown in the spare room", "come to mind"])
+def test_a_conversation_hears_the_words_that_replaced_a_note(home, budget):
+    home.put("openclaw/SOUL.md", "soul " * 200)
+    home.put("openclaw/memory/noor.md", "- Noor runs a bakery (noted 2026-03-01)")
+    home.put("openclaw/memory/zoo.md", "".join(f"- Gull {number} (noted 2026-04-01)\n" for number in range(60)))
+    assert "runs a bakery" in home.say("", "--budget", budget) + home.say("Noor's bakery", "--budget", budget)
+    client = home.open()
+    ref = client.call("recall", query="bakery")["hits"][0]["ref"]
+    ref = client.call("persona_remember", text="Noor runs a florist's", replaces=ref)["ref"]
+    ref = client.call("persona_remember", text="Noor runs a café", replaces=ref)["ref"]
+    news = home.say("", "--budget", budget)
+    assert "What holds now: Noor runs a café" in news
+    assert ("bakery" in news, "florist" in news, home.say("", "--budget", budget)) == (False, False, "")
+
+    client.call("persona_forget", ref=ref)
+    assert "forgotten" in home.say("", "--budget", budget)
