@@ -1,6 +1,7 @@
 """Finds files under a folder, listing again only the folders that changed."""
 
 import os
+import threading
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,7 @@ Files = tuple[tuple[str, Stamp], ...]
 """The paths and stamps of the files that share one key."""
 
 _MAX_DEPTH = 16
-_WORTH_A_TRIPWIRE = 500  # Folders. Fewer are quick to scan.
+_WORTH_A_TRIPWIRE = 500  # Folders or files. Fewer are quick to scan.
 
 
 def stamped(paths: list[str]) -> Files:
@@ -45,6 +46,7 @@ class FileTree:
         self._root = str(root)
         self._key_of = key_of
         self._enters = enters
+        self._lock = threading.RLock()
         self._listings: dict[str, _Listing] = {}
         self._found: dict[str, Files] = {}
         self._tripwire: Tripwire | None = None
@@ -53,30 +55,39 @@ class FileTree:
 
     def guard(self) -> None:
         """Have the system note any change since the last scan, if the tree is large and the system can."""
-        if self._tripwire or len(self._listings) < _WORTH_A_TRIPWIRE or self.failures:
-            return
-        from inner_life.storage.files.tripwire import lay  # It loads ctypes, and a hook never gets here.
+        with self._lock:
+            is_large = max(len(self._listings), len(self._found)) >= _WORTH_A_TRIPWIRE
+            if self._tripwire or not is_large or self.failures:
+                return
+            from inner_life.storage.files.tripwire import lay  # It loads ctypes, and a hook never gets here.
 
-        self._tripwire = lay(self._root, self._listings)
-        if self._tripwire and not self._is_as_scanned():
-            self._remove_tripwire()
+            self._tripwire = lay(self._root, self._listings)
+            if self._tripwire and not self._is_as_scanned():
+                self._remove_tripwire()
 
     def is_unchanged(self) -> bool:
         """Return whether nothing has changed since the last scan. Without `guard` we can't tell, and say False."""
-        if not self._tripwire or not self._tripwire.is_intact():
-            return False
-        return stamp_of(self._root) == self._listings[self._root].stamp  # This shows a move of a folder above it.
+        with self._lock:
+            if not self._tripwire or not self._tripwire.is_intact():
+                return False
+            return stamp_of(self._root) == self._listings[self._root].stamp  # This shows a move of a folder above it.
+
+    def current(self) -> dict[str, Files]:
+        """Return the files of each key, without a scan if the tree is known to be unchanged."""
+        with self._lock:
+            return dict(self._found) if self.is_unchanged() else self.scan()
 
     def scan(self) -> dict[str, Files]:
         """Return the files of each key."""
-        self._remove_tripwire()
-        self._list_folders()
-        paths_by_key = defaultdict(list)
-        for listing in self._listings.values():
-            for path, key in listing.keys.items():
-                paths_by_key[key].append(path)
-        self._found = {key: files for key, paths in paths_by_key.items() if (files := stamped(paths))}
-        return dict(self._found)
+        with self._lock:
+            self._remove_tripwire()
+            self._list_folders()
+            paths_by_key = defaultdict(list)
+            for listing in self._listings.values():
+                for path, key in listing.keys.items():
+                    paths_by_key[key].append(path)
+            self._found = {key: files for key, paths in paths_by_key.items() if (files := stamped(paths))}
+            return dict(self._found)
 
     def _list_folders(self) -> None:
         """Bring the listings up to date, level by level."""

@@ -82,10 +82,12 @@ class NoteList:
         self._last: tuple[object, list[_Listed]] = (None, [])
 
     def as_of(self, today: date, memo_path: Path | None) -> list[_Listed]:
-        """Return the outlines. This costs a `stat` for each file, and in a server nothing more until one changes."""
+        """Return the outlines. It takes a `stat` for each file, or in a server on Linux none until one changes."""
         scanned = self._files.scan()
         state, listed = self._last
-        if state != (today, scanned):
+        if state == (today, scanned):
+            self._files.guard()
+        else:
             listed = self._list(self._in_order(scanned), today, memo_path)
             self._last = ((today, scanned), listed)
         return listed

@@ -225,11 +225,16 @@ class MemoryFiles:
         folder = self.folder()
         if folder not in self._trees:
             self._trees = {folder: self._tree(folder)}
-        found = self._trees[folder].scan() if self.boundary.allows(folder) else {}
+        found = self._trees[folder].current() if self.boundary.allows(folder) else {}
         for path in list(self._named_like_copies):
             if is_copy(path):
                 found.pop(self.unit_of(Path(path)), None)
         return found | {LASTING_UNIT: stamped([str(self.lasting())])}
+
+    def guard(self) -> None:
+        """Make the next scans cheap for as long as nothing changes, where the system can. It is for a server."""
+        for tree in self._trees.values():
+            tree.guard()
 
     def copies(self) -> dict[Path, Path]:
         """Return each copy that a sync service made of a file of notes, with its original. `scan` leaves them out."""

@@ -119,3 +119,22 @@ def test_only_one_server_spends_watches_on_a_diary(home, page, scans):
     for client in clients:
         search_and_rest(client)
     assert len(set(scans)) == 1
+
+
+def append_a_pin(file):
+    with file.open("ab") as opened:
+        opened.write(b"\n- Fears egrets (pinned)")
+
+
+@on_linux
+@pytest.mark.parametrize("name", ["2020-01-01.md", "people/noor.md"])
+def test_unchanged_notes_are_not_scanned_and_a_pin_typed_among_them_arrives_at_once(home, scans, name):
+    file = home.put(f"openclaw/memory/{name}", "- Saw a heron")
+    client = home.open()
+    time.sleep(0.03)  # A newer file is read again at each call.
+    for _ in range(3):
+        scans.clear()
+        assert "heron" in client.text("wake_up")
+    assert scans == []
+    append_a_pin(file)
+    assert "Fears egrets" in client.text("wake_up")
