@@ -101,5 +101,7 @@ if __name__ == "__main__":
     with scratch() as root:
         make_character(root / "young", 365, with_life=True)
         make_character(root / "old", 3650, with_life=True)
+        if hasattr(os, "sync"):
+            os.sync()  # Or the hook's first fsync would wait for all that was just generated.
         anyio.run(compare, root / "young", root / "old", report)
     report.finish()

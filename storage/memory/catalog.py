@@ -1,7 +1,11 @@
 """Every note, current or outdated, kept at hand by a running server. Only a file that has changed is read again."""
 
+import re
 import threading
+from bisect import bisect_right
+from collections.abc import Sequence
 from datetime import date
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +33,19 @@ class _File(NamedTuple):
     entries: list[_Entry]
 
 
+class _Shelf:
+    """Notes in order. Their texts are joined, since one long text is much quicker to search than many short."""
+
+    def __init__(self, entries: Sequence[_Entry] = ()) -> None:
+        self.notes = [entry.filed for entry in entries]
+        self._text = "".join(f"{entry.folded}\n" for entry in entries)
+        self._ends = list(accumulate(len(entry.folded) + 1 for entry in entries))
+
+    def places_of(self, word: str) -> set[int]:
+        """Return the places in `notes` of those that hold the word."""
+        return {bisect_right(self._ends, match.start()) for match in re.finditer(re.escape(word), self._text)}
+
+
 class NoteCatalog:
     def __init__(self, files: MemoryFiles, clock: Clock) -> None:
         self._files = files
@@ -37,8 +54,7 @@ class NoteCatalog:
         self._lock = threading.Lock()
         self._day = clock.today()
         self._by_unit: dict[str, _File] = {}
-        self._current: list[_Entry] = []
-        self._outdated: list[_Entry] = []
+        self._current = self._outdated = _Shelf()
 
     def notes(self, words: str = "", *, outdated: bool = False) -> list[FiledNote]:
         """Return the current notes, newest first, or the outdated ones, last replaced first.
@@ -47,12 +63,11 @@ class NoteCatalog:
         """
         with self._lock:
             self._bring_up_to_date(rescan=False)
-            entries = self._outdated if outdated else self._current
-        for piece in pieces(fold(words)):
-            word, root = unify(piece.text), stem(piece.text)
-            wanted = root if word.startswith(root) else word  # "working" finds "works".
-            entries = [entry for entry in entries if wanted in entry.folded]
-        return [entry.filed for entry in entries]
+            shelf = self._outdated if outdated else self._current
+        places = [shelf.places_of(_without_ending(piece.text)) for piece in pieces(fold(words))]
+        if not places:
+            return list(shelf.notes)
+        return [shelf.notes[place] for place in sorted(set.intersection(*places))]
 
     def look_again(self) -> None:
         """Find edits that were made by hand now, and not within the usual five seconds."""
@@ -74,10 +89,11 @@ class NoteCatalog:
             self._by_unit[unit] = _File(stamps, [entry for path, _ in stamps for entry in self._read(Path(path))])
 
         latest_written_first = [entry for file in self._by_unit.values() for entry in reversed(file.entries)]
-        current = (entry for entry in latest_written_first if not entry.is_outdated)
-        outdated = (entry for entry in latest_written_first if entry.is_outdated)
-        self._current = sorted(current, key=lambda entry: (entry.filed.day or date.min, entry.filed.file), reverse=True)
-        self._outdated = sorted(outdated, key=lambda entry: entry.filed.note.outdated_on or date.min, reverse=True)
+        current = [entry for entry in latest_written_first if not entry.is_outdated]
+        outdated = [entry for entry in latest_written_first if entry.is_outdated]
+        current.sort(key=lambda entry: (entry.filed.day or date.min, entry.filed.file), reverse=True)
+        outdated.sort(key=lambda entry: entry.filed.note.outdated_on or date.min, reverse=True)
+        self._current, self._outdated = _Shelf(current), _Shelf(outdated)
 
     def _read(self, path: Path) -> list[_Entry]:
         name, file = self._files.name_of(path), self._files.shown(path)
@@ -90,6 +106,12 @@ class NoteCatalog:
             dated = current_notes_in(text, name, self._day)
         notes = (FiledNote.of(note, name, file, day) for note, day in dated)
         return [_Entry(filed, is_outdated(name), _folded(filed)) for filed in notes]
+
+
+def _without_ending(folded_word: str) -> str:
+    """Return the part of a word that its other forms share, so that "working" finds "works"."""
+    word, root = unify(folded_word), stem(folded_word)
+    return root if word.startswith(root) else word
 
 
 def _folded(filed: FiledNote) -> str:

@@ -95,10 +95,10 @@ def newest(
 
 
 def of_kind(index: SearchIndex, kind: str, days: Collection[date]) -> list[Document]:
-    """Return the documents of one kind on some days, in the order of their files."""
-    ordinals = tables.number_list(day.toordinal() for day in days)
-    clauses = f"WHERE kind = :kind AND day IN {ordinals} ORDER BY +day, place"
-    return [row.document for row in index.ask(lambda database: tables.rows(database, clauses, {"kind": kind}))]
+    """Return the documents of one kind on some days, in the order of their files. It follows up a search."""
+    clauses = f"WHERE kind = :kind AND day IN {tables.GIVEN_NUMBERS} ORDER BY +day, place"
+    values: dict[str, object] = {"kind": kind, "numbers": tables.as_parameter(day.toordinal() for day in days)}
+    return [row.document for row in index.follow_up(lambda database: tables.rows(database, clauses, values))]
 
 
 def totals(index: SearchIndex, progress: Progress = no_progress) -> Totals:

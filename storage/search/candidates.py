@@ -12,7 +12,7 @@ from inner_life.storage.search.folding import fold
 from inner_life.storage.search.query import Field, Query
 from inner_life.storage.search.scoping import Conditions
 from inner_life.storage.search.stems import ENGLISH, TAG, are_forms_of_one_word, languages_of
-from inner_life.storage.search.tables import DAY_SHIFT, Row, number_list
+from inner_life.storage.search.tables import DAY_SHIFT, GIVEN_NUMBERS, Row, as_parameter, number_list
 from inner_life.storage.search.tokens import words_of
 
 _MOST_CONCEPTS = 48
@@ -142,7 +142,10 @@ class Finder:
     def frequency(self, concept: Concept, up_to: int = _NO_LIMIT) -> int:
         """Return how many documents hold a concept, whatever the scope. The count stops at `up_to`."""
         table = f"by_{self._query.field}"
-        sql = f"SELECT count(*) FROM (SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT {up_to})"
+        matches = f"{table} WHERE {table} MATCH ?"
+        if up_to != _NO_LIMIT:
+            matches = f"(SELECT 1 FROM {matches} LIMIT {up_to})"
+        sql = f"SELECT count(*) FROM {matches}"
         return int(self._database.execute(sql, (self._any_form([concept]),)).fetchone()[0])
 
     def speakers_around(self, candidates: list[Candidate]) -> list[str]:
@@ -207,9 +210,10 @@ class Finder:
         return numbers
 
     def _neighbours(self, numbers: list[int]) -> list[int]:
-        beside = number_list(number + step for number in numbers for step in (-1, 1))
+        beside = as_parameter(number + step for number in numbers for step in (-1, 1))
         in_column = f"AND {self._column} != ''" if self._column else ""
-        return self._numbers(f"SELECT id FROM documents WHERE id IN {beside} {in_column} {self._in_scope}")
+        sql = f"SELECT id FROM documents WHERE id IN {GIVEN_NUMBERS} {in_column} {self._in_scope}"
+        return self._numbers(sql, numbers=beside)
 
     def _in_named_month_or_year(self) -> str:
         year, month = self._query.year, self._query.month
@@ -286,21 +290,22 @@ class Finder:
         return [number for (number,) in found]
 
     def _fetch(self, numbers: Iterable[int]) -> list[Candidate]:
-        chosen = f"WHERE id IN {number_list(numbers)}"
+        chosen, given = f"WHERE id IN {GIVEN_NUMBERS}", as_parameter(numbers)
         repeated: set[int] = set()
         if self._scope.once_each:
             twin = "SELECT 1 FROM documents WHERE fingerprint = this.fingerprint AND id != this.id"
-            repeated.update(self._numbers(f"SELECT id FROM documents AS this {chosen} AND EXISTS ({twin})"))
+            sql = f"SELECT id FROM documents AS this {chosen} AND EXISTS ({twin})"
+            repeated.update(self._numbers(sql, numbers=given))
         return [
-            Candidate(tables.as_row(columns), self._tokens(columns), is_repeated=columns["id"] in repeated)
-            for columns in tables.select(self._database, chosen, {})
+            Candidate(tables.as_row(columns), self._tokens(columns), is_repeated=columns.id in repeated)
+            for columns in tables.select(self._database, chosen, {"numbers": given})
         ]
 
-    def _tokens(self, columns: sqlite3.Row) -> list[str]:
+    def _tokens(self, columns: tables.Columns) -> list[str]:
         """Return a row's tokens, with the query's own in place of foreign stems, so that ranking needn't know them."""
         if self._query.field == "words":
-            return str(columns["words"]).split()
-        terms: str = columns["terms"] or columns["minor_terms"]
+            return columns.words.split()
+        terms = columns.terms or columns.minor_terms
         if not (self._foreign_stems and TAG in terms):
             return terms.split()
         return [self._foreign_stems[term][0] if term in self._foreign_stems else term for term in terms.split()]

@@ -121,6 +121,16 @@ class SearchIndex:
 
         return self._database.run(work)
 
+    def follow_up(self, question: Callable[[sqlite3.Connection], T]) -> T:
+        """Run a question that belongs with the one just asked, without catching up again unless the cache was lost."""
+
+        def work(database: sqlite3.Connection) -> T:
+            if self._in_step_with != tables.generation(database):
+                self._catch_up(database, time.monotonic() + self._time_limit, no_progress)
+            return question(database)
+
+        return self._database.run(work)
+
     def is_stale(self, database: sqlite3.Connection, ref: Ref) -> bool:
         """Return whether a document's file has changed since it was stored. For use within `ask`."""
         unit = Unit(ref.source, ref.unit)

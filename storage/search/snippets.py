@@ -1,5 +1,6 @@
 """The part of a document that shows why it matched. Pure."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
 from itertools import islice
@@ -9,7 +10,7 @@ from inner_life.storage.search.concepts import Concept
 from inner_life.storage.search.folding import fold, unify
 from inner_life.storage.search.query import Query
 from inner_life.storage.search.stems import ENGLISH, languages_of, stem, tagged_stems
-from inner_life.storage.search.tokens import grouped_numbers, pairs, pieces, words_of, words_with_signs
+from inner_life.storage.search.tokens import Piece, grouped_numbers, pairs, pieces, words_of, words_with_signs
 from inner_life.storage.text import one_line
 
 _WIDTH = 200
@@ -81,7 +82,7 @@ def _locate(folded: str, query: Query, weights: dict[Concept, float]) -> int:
         fragments = [each for each in (query.literal, *query.fragments) if each in folded]
         return folded.find(fragments[0]) if fragments else -1
     weight_of = {token: weight for concept, weight in weights.items() for token in concept}
-    matches = _matches(_terms(folded, query), weight_of) or _matches(_other_forms(folded, query), weight_of)
+    matches = _matches(_terms(folded, query, weight_of), weight_of) or _matches(_other_forms(folded, query), weight_of)
     if not matches:
         return -1
 
@@ -98,18 +99,27 @@ def _matches(tokens: Iterable[_PlacedText], wanted: Container[str]) -> list[_Tok
     return sorted(islice(matches, _MOST_MATCHES))
 
 
-def _terms(folded: str, query: Query) -> Iterator[_PlacedText]:
+def _terms(folded: str, query: Query, wanted: Iterable[str]) -> Iterator[_PlacedText]:
     for number in grouped_numbers(folded):
         yield number.start, number.digits
     for word, position in words_with_signs(folded).items():
         yield position, stem(word)
-    for start, text, is_run in pieces(folded):
+    for start, text, is_run in _pieces_that_may_match(folded, wanted):
         if is_run:
             unified = unify(text)
             yield from enumerate(pairs(unified), start)
             yield from enumerate(unified, start)
         else:
             yield start, stem(text) if query.field == "terms" else text
+
+
+def _pieces_that_may_match(folded: str, wanted: Iterable[str]) -> Iterator[Piece]:
+    """Yield the text's pieces. An ASCII word's stem keeps its first letter, so most such words can be passed over."""
+    initials = "".join(sorted({token[0] for token in wanted if token[0].isascii() and token[0].isalnum()}))
+    if not (folded.isascii() and initials):
+        return pieces(folded)
+    words = re.finditer(f"(?<![a-z0-9])[{initials}][a-z0-9]*", folded)
+    return (Piece(word.start(), word[0], is_run=False) for word in words)
 
 
 def _other_forms(folded: str, query: Query) -> Iterator[_PlacedText]:

@@ -1,5 +1,6 @@
 """The cache's tables, and how to read their rows. `storing.py` writes them."""
 
+import json
 import os
 import sqlite3
 from collections.abc import Iterable
@@ -18,6 +19,9 @@ DAY_SHIFT = 32
 
 # A row's `tier`. Each is searched only when those before it give too few hits.
 CURRENT, DERIVED, OUTDATED = 0, 1, 2
+
+GIVEN_NUMBERS = "(SELECT value FROM json_each(:numbers))"
+"""An SQL list, for IN, of the numbers in the parameter `numbers`."""
 
 _SCHEMA = (
     """CREATE TABLE units (source TEXT, key TEXT, stamp TEXT, is_complete INTEGER, bookmark TEXT, problem TEXT,
@@ -57,6 +61,34 @@ class StoredUnit(NamedTuple):
     bookmark: str = ""
 
 
+class Columns(NamedTuple):
+    """A row of `documents`, as it is stored."""
+
+    id: int
+    source: str
+    unit: str
+    place: int
+    fingerprint: int
+    tier: int
+    name: str
+    day: int
+    at: str
+    kind: str
+    hidden_until: float | None
+    speaker: str
+    side: str
+    conversation: str
+    aside: str
+    marked_days: str
+    labels: str
+    extra: str
+    text: str
+    terms: str
+    minor_terms: str
+    words: str
+    original: str
+
+
 class Row(NamedTuple):
     """One stored document."""
 
@@ -91,11 +123,10 @@ class Row(NamedTuple):
         )
 
 
-def select(database: sqlite3.Connection, clauses: str, values: dict[str, object]) -> list[sqlite3.Row]:
-    """Return all the columns of the documents that `clauses` pick. The clauses start with WHERE."""
-    cursor = database.cursor()
-    cursor.row_factory = sqlite3.Row
-    return cursor.execute(f"SELECT * FROM documents {clauses}", values).fetchall()
+def select(database: sqlite3.Connection, clauses: str, values: dict[str, object]) -> list[Columns]:
+    """Return the columns of the documents that `clauses` pick. The clauses start with WHERE."""
+    found = database.execute(f"SELECT {', '.join(Columns._fields)} FROM documents {clauses}", values)
+    return [Columns._make(columns) for columns in found]
 
 
 def rows(database: sqlite3.Connection, clauses: str, values: dict[str, object]) -> list[Row]:
@@ -103,27 +134,28 @@ def rows(database: sqlite3.Connection, clauses: str, values: dict[str, object]) 
     return [as_row(columns) for columns in select(database, clauses, values)]
 
 
-def as_row(columns: sqlite3.Row) -> Row:
+def as_row(columns: Columns) -> Row:
+    marked_days = [date.fromordinal(int(day)) for day in columns.marked_days.split()]
     document = Document(
-        id=columns["name"],
-        text=columns["text"],
-        day=date.fromordinal(columns["day"]) if columns["day"] else None,
-        at=columns["at"],
-        kind=columns["kind"],
-        labels=columns["labels"],
-        hidden_until=columns["hidden_until"],
-        extra=columns["extra"],
-        outdated=columns["tier"] == OUTDATED,
-        derived=columns["tier"] == DERIVED,
-        speaker=columns["speaker"],
-        side=columns["side"],
-        conversation=columns["conversation"],
-        aside=columns["aside"],
-        marked_days=tuple(date.fromordinal(int(day)) for day in columns["marked_days"].split()),
-        original=columns["original"],
+        id=columns.name,
+        text=columns.text,
+        day=date.fromordinal(columns.day) if columns.day else None,
+        at=columns.at,
+        kind=columns.kind,
+        labels=columns.labels,
+        hidden_until=columns.hidden_until,
+        extra=columns.extra,
+        outdated=columns.tier == OUTDATED,
+        derived=columns.tier == DERIVED,
+        speaker=columns.speaker,
+        side=columns.side,
+        conversation=columns.conversation,
+        aside=columns.aside,
+        marked_days=tuple(marked_days),
+        original=columns.original,
     )
-    ref = Ref(columns["source"], columns["unit"], columns["name"])
-    return Row(columns["id"], ref, columns["place"], columns["fingerprint"], document)
+    ref = Ref(columns.source, columns.unit, columns.name)
+    return Row(columns.id, ref, columns.place, columns.fingerprint, document)
 
 
 def tier_of(*, outdated: bool, derived: bool) -> int:
@@ -140,6 +172,11 @@ def first_number(day: date | None) -> int:
 def last_number(day: date | None) -> int:
     """Return the highest number that a row of that day can have."""
     return first_number(day) + (1 << DAY_SHIFT) - 1
+
+
+def as_parameter(numbers: Iterable[int]) -> str:
+    """Return the numbers as the value for `GIVEN_NUMBERS`. SQLite then needn't compile the query anew each time."""
+    return json.dumps(list(numbers))
 
 
 def number_list(numbers: Iterable[int]) -> str:
