@@ -18,7 +18,7 @@ from measure import ROOT, Report, ours, scratch, timed
 
 PEER = ROOT / ".tools/peer/node_modules/@modelcontextprotocol/server-memory/dist/index.js"
 BARE = StdioServerParameters(command=sys.executable, args=[str(Path(__file__).with_name("bare_server.py"))])
-ROUNDS, STARTS = 40, 9
+ROUNDS, STARTS = 40, 21
 PAUSES = {"search after a 7 s pause": (7, 5), "search after a 25 s pause": (25, 3)}
 FLOORS = {"write": 30, "keyword": 13, "question": 6, "search after a 7 s pause": 5, "search after a 25 s pause": 5}
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 CARD_DATA = "card-data"
 """In the persona's folder: what an import keeps for an export."""
-_INDEXING_SECONDS_A_TURN = 0.25
+_INDEXING_SECONDS_A_TURN = 0.2
 _NAME_LINE = r"(?im)^[-*_ \t]*+(?:name|what to call them|名字|姓名|名称|称呼)[*_ ]*+[:：](.{1,80})$"
 
 

@@ -149,6 +149,7 @@ class SearchIndex:
         must_compare = self._others.call_for_comparison(database) or self._in_step_with != generation
         self._in_step_with = None  # A failure below must not lose the changes that the watches hand over.
         self._seen, self._unscanned = {}, {}
+        pending: list[Unit] = []
         signals = {}  # Read before the scans, so that a write during one shows as a new signal.
         for name, watch in self._watches.items():
             source = watch.watched
@@ -158,15 +159,18 @@ class SearchIndex:
                     self._unscanned[name] = source
             if name in self._unscanned:
                 seen = self._unscanned[name].recent_units()
+                differing = _differing(database, name, seen)
             elif must_compare:
-                seen = _differences(database, watch)
+                seen = differing = _differences(database, watch)
             else:
                 seen = watch.take_changes()
+                differing = _differing(database, name, seen)
             self._seen |= {Unit(name, key): files for key, files in seen.items()}
+            pending += [Unit(name, key) for key in differing]
         if must_compare:
             self._others.note_comparison()
 
-        if not self._store_all(database, [unit for unit in self._seen if unit != skip], deadline, progress):
+        if not self._store_all(database, [unit for unit in pending if unit != skip], deadline, progress):
             return
         for name, signal in signals.items():
             if name not in self._unscanned:
@@ -175,10 +179,9 @@ class SearchIndex:
             self._in_step_with = generation
 
     def _store_all(self, database: sqlite3.Connection, units: list[Unit], deadline: float, progress: Progress) -> bool:
-        """Store those of the units that differ, in batches. Return whether there was time for them all."""
-        pending = [unit for unit in units if not _holds(tables.stored_unit(database, unit), self._seen[unit])]
+        """Store the units in batches. Return whether there was time for them all."""
         # Units are taken from the end. In a hurry the latest matter most, and otherwise rising numbers store fastest.
-        pending.sort(key=_recency, reverse=deadline == math.inf)
+        pending = sorted(units, key=_recency, reverse=deadline == math.inf)
         total, started = len(pending), time.monotonic()
         while pending:
             if total >= _UNITS_WORTH_REPORTING:
@@ -278,6 +281,12 @@ def _stamp(files: Files) -> str:
 def _holds(stored: StoredUnit, files: Files) -> bool:
     """Return whether the cache holds all of a unit whose files are these."""
     return bool(stored.is_complete) and stored.stamp == _stamp(files)
+
+
+def _differing(database: sqlite3.Connection, source: str, seen: dict[str, Files]) -> dict[str, Files]:
+    """Return those of some units that the cache doesn't hold as they are."""
+    stored = {key: tables.stored_unit(database, Unit(source, key)) for key in seen}
+    return {key: files for key, files in seen.items() if not _holds(stored[key], files)}
 
 
 def _differences(database: sqlite3.Connection, watch: Watch[Source]) -> dict[str, Files]:
