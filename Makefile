@@ -22,7 +22,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED) $(DEVELOPED)
 	$(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 
-# The tests that need no other process, with few generated inputs and without the fault suite.
+# The first case of each quick test that needs no other process, with few generated inputs.
 quick: $(INSTALLED) $(DEVELOPED)
 	QUICK=1 $(BIN)/pytest -q -n 2 --dist worksteal $(ARGS)
 

@@ -31,12 +31,19 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def _is_slow(item):
+    return "browser" in item.fixturenames or item.path.parent.name == "faults" or item.get_closest_marker("slow")
+
+
 def pytest_collection_modifyitems(config, items):
-    """Leave the browser and the fault suite out of `make quick`."""
+    """Leave `make quick` the first case of each test, but for the browser, the fault suite and what is marked slow."""
     if QUICK:
-        slow = [item for item in items if "browser" in item.fixturenames or item.path.parent.name == "faults"]
-        config.hook.pytest_deselected(items=slow)
-        items[:] = [item for item in items if item not in slow]
+        first_cases = {}
+        for item in items:
+            first_cases.setdefault((item.path, item.originalname), item)
+        kept = {item for item in first_cases.values() if not _is_slow(item)}
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = [item for item in items if item in kept]
 
 
 def pytest_collection_finish():

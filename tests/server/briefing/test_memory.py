@@ -38,6 +38,7 @@ def test_time_passes(wren):
     assert "5 days ago, Saturday 2026-10-24: Their interview." in wait(wren, days=11).say()
 
 
+@pytest.mark.slow
 def test_the_last_conversation_is_this_characters_last(wren, tmp_path):
     client, stranger = wren.open(), wren.open(workspace=str(tmp_path))
     client.call("wake_up")

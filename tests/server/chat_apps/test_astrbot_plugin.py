@@ -90,6 +90,7 @@ async def test_the_only_admin_becomes_the_owner_and_stays_it():
     assert not after_restart.last_seen() and not after_restart.has_chat(NOOR.chat)
 
 
+@pytest.mark.slow
 async def test_messages_are_kept_taken_back_and_forgotten(home, monkeypatch):
     monkeypatch.setattr(keeping, "_RECALLABLE", 4)
     home.put("inner-life.toml", SETTINGS)
@@ -123,6 +124,7 @@ async def test_messages_are_kept_taken_back_and_forgotten(home, monkeypatch):
             await server.mcp("tools/call", name="nothing", arguments={})
 
 
+@pytest.mark.slow
 async def test_a_server_that_cannot_start_gives_its_cause_and_is_tried_again(home, words):
     home.put("openclaw/MEMORY.md", "PRIVATE-MEMORY")
     home.put("inner-life.toml", "not = = TOML")
@@ -138,12 +140,14 @@ async def test_a_server_that_cannot_start_gives_its_cause_and_is_tried_again(hom
         await server.api("GET", "status")
 
 
+@pytest.mark.slow
 async def test_a_command_that_is_gone_is_named(home):
     async with serving(home, command=str(home.root / "gone")) as server:
         with pytest.raises(Failure, match="gone"):
             await server.api("GET", "status")
 
 
+@pytest.mark.slow
 async def test_a_server_that_hangs_is_replaced(home, monkeypatch):
     home.put("inner-life.toml", SETTINGS)
     async with serving(home) as server:

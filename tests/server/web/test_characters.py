@@ -9,6 +9,7 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import forking
+import pytest
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -65,6 +66,7 @@ def test_folders_may_come_go_break_and_be_mended_while_it_runs(home, serve_many)
     assert "/c/NAME/" in serve_many("").http.get("/api/status").json()["error"]
 
 
+@pytest.mark.slow
 def test_many_conversations_at_once_mix_and_lose_nothing(home, serve_many):
     def talk(number):
         app, said = serve_many(f"c{number % 2}"), []

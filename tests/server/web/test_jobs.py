@@ -44,6 +44,7 @@ def test_a_job_gets_one_retry_and_one_answer(chat_app):
     assert (receipt["stored"], receipt["retry"]) == (False, None)
 
 
+@pytest.mark.slow
 def test_the_daily_cap_binds(home, chat_app):
     for number in range(35):
         chat_app.put(f"Chat {number}", chat=f"c{number}")

@@ -174,6 +174,7 @@ def test_the_newest_of_an_id_goes_by_time_and_not_by_folder(home):
 
 
 @pytest.mark.parametrize("budget", [600, 1500, 4000, 11_000])
+@pytest.mark.slow
 def test_life_context_keeps_its_budget_as_text_and_as_fields(home, budget):
     quoted = '"\\灯' * 900
     for number in range(12):

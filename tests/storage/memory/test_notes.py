@@ -153,6 +153,7 @@ def test_a_forgotten_note_leaves_no_trace(home):
     assert ("was forgotten" in news, "zanzibar" in news, "Keep this" in news) == (True, False, False)
 
 
+@pytest.mark.slow
 def test_any_text_is_one_note_and_stays_text(home):
     client = home.open()
     lines = [

@@ -126,6 +126,7 @@ def test_part_of_a_word_matches_only_where_it_can_be_meant(home, query, is_meant
     ],
     ids=range(8),
 )
+@pytest.mark.slow
 def test_text_that_would_take_minutes_in_quadratic_time(home, text, query):
     home.put("openclaw/MEMORY.md", text)
     assert home.open().call("recall", query=query)["count"] == 1

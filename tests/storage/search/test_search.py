@@ -101,6 +101,7 @@ def test_a_write_by_another_process_shows_in_the_next_call(home, client):
         assert len(client.snippets(f"word{number}")) == 1
 
 
+@pytest.mark.slow
 def test_changes_by_hand_show_within_five_seconds(home, client):
     assert client.snippets("lanterns seal")
     home.put_entries("2026-09-01", "I saw the kites.")
