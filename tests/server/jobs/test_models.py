@@ -153,6 +153,7 @@ def test_a_host_is_the_one_on_path_and_gets_its_arguments_through_npms_script(tm
     assert reply.text == "['-p', '--tools', ''] Answer with one JSON object. You have no tools."
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Wine's taskkill has no /T")
 def test_a_hung_command_is_stopped_with_its_children(tmp_path):
     # It prints without end once its child runs, so that the test waits for no timer.
     code = """
