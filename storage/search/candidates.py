@@ -289,7 +289,9 @@ class Finder:
         found = self._database.execute(f"{sql} LIMIT {most}", self._filters.values | values)
         return [number for (number,) in found]
 
-    def _fetch(self, numbers: Iterable[int]) -> list[Candidate]:
+    def _fetch(self, numbers: Collection[int]) -> list[Candidate]:
+        if not numbers:
+            return []
         chosen, given = f"WHERE id IN {GIVEN_NUMBERS}", as_parameter(numbers)
         repeated: set[int] = set()
         if self._scope.once_each:

@@ -122,10 +122,10 @@ class SearchIndex:
         return self._database.run(work)
 
     def follow_up(self, question: Callable[[sqlite3.Connection], T]) -> T:
-        """Run a question that belongs with the one just asked, without catching up again unless the cache was lost."""
+        """Run a question that belongs with the one just asked, without catching up again if the cache is the same."""
 
         def work(database: sqlite3.Connection) -> T:
-            if self._in_step_with != tables.generation(database):
+            if not self._others.has_seen(database):
                 self._catch_up(database, time.monotonic() + self._time_limit, no_progress)
             return question(database)
 
@@ -253,6 +253,10 @@ class _OtherWriters:
                 return True
         # Another process may have stored a file that came and went without our seeing it.
         return self._wrote_since_comparison and not 0 <= time.time() - self._compared_at < _COMPARE_SECONDS
+
+    def has_seen(self, database: sqlite3.Connection) -> bool:
+        """Return whether the last catching up used this connection. There is a new one after anyone else's write."""
+        return self._last_write is not None and self._last_write[0] is database
 
     def note_comparison(self) -> None:
         self._wrote_since_comparison = False

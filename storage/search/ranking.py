@@ -104,7 +104,8 @@ def _share(concept: Concept, query: Query, weights: Weights) -> float:
 
 
 def _scored(query: Query, pool: Pool, weights: Weights, usual_length: float) -> list[Candidate]:
-    own_scores = {candidate.row.number: _bm25(candidate, weights, usual_length) for candidate in pool.candidates}
+    asked = {token for concept in weights for token in concept}
+    own_scores = {each.row.number: _bm25(each, asked, weights, usual_length) for each in pool.candidates}
     best_of_day: dict[date | None, float] = defaultdict(float)
     for candidate in pool.candidates:
         day = candidate.document.day
@@ -123,8 +124,8 @@ def _scored(query: Query, pool: Pool, weights: Weights, usual_length: float) -> 
     return scored
 
 
-def _bm25(candidate: Candidate, weights: Weights, usual_length: float) -> float:
-    counts = Counter(candidate.tokens)
+def _bm25(candidate: Candidate, asked: set[str], weights: Weights, usual_length: float) -> float:
+    counts = Counter([token for token in candidate.tokens if token in asked])
     relative_length = len(candidate.document.text) / usual_length
     damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * relative_length)
     score = 0.0
