@@ -5,6 +5,8 @@ RETRIEVAL ?=
 ARGS ?=
 # When `make test-at` starts.
 AT ?= 2028-02-29T23:59+08:00
+# What `make bench` runs, from benchmarks/.
+BENCHMARKS ?= speed presence chats conversations months api pages
 BIN := .venv/bin
 WITH_NODE := PATH="$(CURDIR)/$(BIN):$(CURDIR)/.tools/node/bin:$$PATH"
 # A strict editable install links each file, so it is redone when the list of files changes.
@@ -47,17 +49,14 @@ stress: $(INSTALLED) $(DEVELOPED)
 	STRESS=1 $(BIN)/pytest -q -s tests/faults
 	$(BIN)/python benchmarks/growth.py
 
+# A missed target fails it, but only after every benchmark has run.
 bench: $(INSTALLED) $(DEVELOPED)
 	sh tests/install_tools.sh peer
-	$(WITH_NODE) $(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/presence.py
-	$(BIN)/python benchmarks/chats.py
-	$(BIN)/python benchmarks/conversations.py
-	$(BIN)/python benchmarks/months.py
-	$(BIN)/python benchmarks/api.py
-	$(BIN)/python benchmarks/pages.py
-	$(if $(RETRIEVAL),$(BIN)/python benchmarks/recall.py $(RETRIEVAL),@echo "To score recall too: make bench RETRIEVAL=DIR")
-	$(if $(RETRIEVAL),$(BIN)/python benchmarks/recollections.py $(RETRIEVAL))
+	$(if $(RETRIEVAL),,@echo "To score recall too: make bench RETRIEVAL=DIR")
+	status=0; \
+	for name in $(BENCHMARKS); do $(WITH_NODE) $(BIN)/python benchmarks/$$name.py || status=1; done; \
+	for name in $(if $(RETRIEVAL),recall recollections); do $(BIN)/python benchmarks/$$name.py $(RETRIEVAL) || status=1; done; \
+	exit $$status
 
 inspector: $(INSTALLED) $(DEVELOPED)
 	sh tests/install_tools.sh inspector
