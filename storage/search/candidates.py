@@ -94,6 +94,7 @@ class Finder:
         self._effort = effort
         self._column = _COLUMNS[among]
         self._filters = Conditions(database, scope)
+        self.lower_tiers = self._filters.lower_tiers
         self._in_scope = self._filters.for_documents() + self._filters.tier()
         languages = [name for (name,) in database.execute("SELECT name FROM languages")]
         self._foreign_stems = query.foreign_stems(languages)

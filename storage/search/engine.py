@@ -195,8 +195,9 @@ class _Search:
 
     def _ask_each(self, find: Callable[[Finder], T], query: Query, scope: Scope) -> list[T]:
         def question(database: sqlite3.Connection) -> T:
-            self.lower_tiers |= tables.lower_tiers(database)
-            return find(Finder(database, query, scope, self._limit))
+            finder = Finder(database, query, scope, self._limit)
+            self.lower_tiers |= finder.lower_tiers
+            return find(finder)
 
         return [index.ask(question, self._progress) for index in self._indexes]
 

@@ -159,12 +159,12 @@ class SearchIndex:
                     self._unscanned[name] = source
             if name in self._unscanned:
                 seen = self._unscanned[name].recent_units()
-                differing = _differing(database, name, seen)
+                differing = _not_held(database, name, seen)
             elif must_compare:
                 seen = differing = _differences(database, watch)
             else:
                 seen = watch.take_changes()
-                differing = _differing(database, name, seen)
+                differing = _not_held(database, name, seen)
             self._seen |= {Unit(name, key): files for key, files in seen.items()}
             pending += [Unit(name, key) for key in differing]
         if must_compare:
@@ -287,7 +287,7 @@ def _holds(stored: StoredUnit, files: Files) -> bool:
     return bool(stored.is_complete) and stored.stamp == _stamp(files)
 
 
-def _differing(database: sqlite3.Connection, source: str, seen: dict[str, Files]) -> dict[str, Files]:
+def _not_held(database: sqlite3.Connection, source: str, seen: dict[str, Files]) -> dict[str, Files]:
     """Return those of some units that the cache doesn't hold as they are."""
     stored = {key: tables.stored_unit(database, Unit(source, key)) for key in seen}
     return {key: files for key, files in seen.items() if not _holds(stored[key], files)}

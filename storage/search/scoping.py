@@ -17,7 +17,7 @@ class Conditions:
     def __init__(self, database: sqlite3.Connection, scope: Scope) -> None:
         self.values: dict[str, object] = {"kind": scope.kind, "horizon": scope.horizon, "source": scope.source}
         self._scope = scope
-        self._has_lower_tiers = bool(tables.lower_tiers(database))
+        self.lower_tiers = tables.lower_tiers(database)
         self._marked: list[int] = []
         if scope.first or scope.last:
             first, last = scope.first or date.min, scope.last or date.max
@@ -44,7 +44,7 @@ class Conditions:
         """Return the condition that picks the current, the derived or the outdated documents, for any table."""
         tier = tables.tier_of(outdated=self._scope.outdated, derived=self._scope.derived)
         if tier == tables.CURRENT:
-            return " AND +rowid NOT IN (SELECT id FROM documents WHERE tier > 0)" if self._has_lower_tiers else ""
+            return " AND +rowid NOT IN (SELECT id FROM documents WHERE tier > 0)" if self.lower_tiers else ""
         return f" AND +rowid IN (SELECT id FROM documents WHERE tier > 0 AND tier = {tier})"
 
     def _dates(self, rowid: str) -> str:
