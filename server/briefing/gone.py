@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+from inner_life.server.briefing.part import short_digest
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.memory.current import FiledNote
@@ -12,6 +13,11 @@ from inner_life.storage.text import one_line
 
 _MOST_SUCCESSORS = 5
 _LONGEST_SUCCESSOR = 200
+
+
+def state_of_files(request: BriefingRequest) -> str:
+    """Return a digest that changes when a note may have gone from any file but `MEMORY.md` and today's."""
+    return short_digest(repr(request.character.memory.signal()))
 
 
 def notice_of_gone(request: BriefingRequest, title: str, days: Mapping[str, str], successors: list[FiledNote]) -> str:
@@ -31,9 +37,10 @@ def successors_of(request: BriefingRequest, keys: Collection[str]) -> list[Filed
     replaced_by: dict[str, list[str]] = {}
     for old in request.character.memory.outdated_notes():
         replaced_by.setdefault(old.note.marks.replaced_by, []).append(old.note.key)
-    if not any(key in keys for earlier in replaced_by.values() for key in earlier):
+    gone = set(keys)
+    if all(gone.isdisjoint(earlier) for earlier in replaced_by.values()):
         return []
-    found = [filed for filed in request.notes.newest_first() if _earlier_keys(filed, replaced_by) & set(keys)]
+    found = [filed for filed in request.notes.newest_first() if _earlier_keys(filed, replaced_by) & gone]
     told_anyway, given = units_told_anyway(request), request.given()
     untold = [filed for filed in found if filed.unit not in told_anyway and filed.note.key not in given]
     return [filed for filed in untold if not filed.note.marks.pinned][:_MOST_SUCCESSORS]

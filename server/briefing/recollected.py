@@ -6,8 +6,8 @@ Those of `MEMORY.md` are left to that part. The digests give each note's unit an
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from inner_life.server.briefing.gone import notice_of_gone, successors_of, units_told_anyway
-from inner_life.server.briefing.part import Digests, short_digest
+from inner_life.server.briefing.gone import notice_of_gone, state_of_files, successors_of, units_told_anyway
+from inner_life.server.briefing.part import Digests
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr
 from inner_life.server.language.dates import iso
@@ -31,12 +31,12 @@ def record_recalled(request: BriefingRequest, heard: Digests, notes: Iterable[Re
     if not kept:
         return {}
     digests = {note.key: f"{note.unit}@{note.day}" for note in kept[-_MOST_KEPT:]}
-    return digests | {_FILES: _state_of_files(request)}
+    return digests | {_FILES: state_of_files(request)}
 
 
 def what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests]:
     """Return what to say of recalled notes that are gone, if any are, and the digests once that is said."""
-    state = _state_of_files(request)
+    state = state_of_files(request)
     if heard.get(_FILES) == state:
         return "", heard
     gone = _gone(request, _notes_in(heard))
@@ -62,7 +62,3 @@ def _gone(request: BriefingRequest, notes: list[RecalledNote]) -> list[RecalledN
 
 def _notes_in(heard: Digests) -> list[RecalledNote]:
     return [RecalledNote(key, *value.split("@")) for key, value in heard.items() if key != _FILES]
-
-
-def _state_of_files(request: BriefingRequest) -> str:
-    return short_digest(repr(request.character.memory.signal()))

@@ -35,7 +35,7 @@ class FiledNote(NamedTuple):
     """A note, with what its file says of it."""
 
     note: Note
-    ref: str
+    unit: str
     file: str
     """Within the persona's folder."""
     day: date | None
@@ -48,14 +48,11 @@ class FiledNote(NamedTuple):
     def of(cls, note: Note, name: str, file: str, day: date | None) -> "FiledNote":
         """`name` is the file's path within `memory/`, and `file` that within the persona's folder."""
         subject = subject_of(note, name)
-        ref = f"{SOURCE}:{unit_of(name)}:{note.id}"
-        return cls(note, ref, file, day, " · ".join(subject), identity_of(note.key, subject))
+        return cls(note, unit_of(name), file, day, " · ".join(subject), identity_of(note.key, subject))
 
     @property
-    def unit(self) -> str:
-        """The unit of its file, as its ref has it."""
-        _, unit, _ = self.ref.split(":", 2)
-        return unit
+    def ref(self) -> str:
+        return f"{SOURCE}:{self.unit}:{self.note.id}"
 
     def identity_with(self, key: str) -> str:
         """Return the identity of a note with that key and this one's subject, such as its earlier wording."""

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from inner_life.server.briefing.gone import notice_of_gone, successors_of
-from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft, short_digest
+from inner_life.server.briefing.gone import notice_of_gone, state_of_files, successors_of
+from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr, tr_count
 from inner_life.server.language.dates import iso
@@ -27,7 +27,7 @@ def _pins(request: BriefingRequest, heard: Digests) -> Draft | None:
     character = request.character
     if not (character.has("persona") or character.has("memory")):
         return None
-    if request.is_news and _MAY_OWE not in heard and heard.get(_FILES) == _state_of_files(request):
+    if request.is_news and _MAY_OWE not in heard and heard.get(_FILES) == state_of_files(request):
         return None
     notice, digests = _what_is_gone(request, heard)
     owed = _owed_pins(request)
@@ -72,7 +72,7 @@ def _spare(request: BriefingRequest, heard: Digests) -> Draft | None:
     if request.route == "resource":
         return None
     if request.is_news:
-        if not heard or heard.get(_FILES) == _state_of_files(request):
+        if not heard or heard.get(_FILES) == state_of_files(request):
             return None
         notice, digests = _what_is_gone(request, heard)
         return sentence_draft(notice, digests=digests, speaks_alone=bool(notice))
@@ -90,7 +90,7 @@ def _spare(request: BriefingRequest, heard: Digests) -> Draft | None:
             return Shown("", {})
         tracked = {filed.note.key: iso(filed.day) for filed, _ in chosen}
         text = lead + "".join(line for _, line in chosen)
-        return Shown(text, tracked | {_FILES: _state_of_files(request)}, given=list(tracked))
+        return Shown(text, tracked | {_FILES: state_of_files(request)}, given=list(tracked))
 
     return Draft(render, in_items=True, speaks_alone=False)
 
@@ -142,16 +142,12 @@ def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digest
         gone.pop(filed.note.key, None)
         if not gone:
             break
-    digests = {key: day for key, day in shown.items() if key not in gone} | {_FILES: _state_of_files(request)}
+    digests = {key: day for key, day in shown.items() if key not in gone} | {_FILES: state_of_files(request)}
     if not gone:
         return "", digests
     successors = successors_of(request, gone)
     notice = notice_of_gone(request, tr("More that you remember"), gone, successors)
     return notice, digests | {filed.note.key: iso(filed.day) for filed in successors}
-
-
-def _state_of_files(request: BriefingRequest) -> str:
-    return short_digest(repr(request.character.memory.signal()))
 
 
 PARTS = [
