@@ -11,7 +11,7 @@ from inner_life.storage.diary.format import Entry
 from inner_life.storage.diary.layout import Layout
 from inner_life.storage.diary.order import moments
 from inner_life.storage.search import browsing
-from inner_life.storage.search.documents import Document, Progress
+from inner_life.storage.search.documents import Hit, Progress
 from inner_life.storage.search.index import SearchIndex
 
 
@@ -54,15 +54,15 @@ class Catalog:
         if oldest_day and self._clock.goes_back_on(oldest_day):
             found = browsing.newest(self.index, oldest_day, kind, None)  # Its latest entries may have earlier times.
         entries = []
-        for day, documents in groupby(found, key=lambda document: document.day):
+        for day, hits in groupby(found, key=lambda hit: hit.day):
             if day:
-                entries += [(day, as_entry(document)) for document in self._newest_first(day, documents)]
+                entries += [(day, as_entry(hit)) for hit in self._newest_first(day, hits)]
         return entries[:limit]
 
     def corrections(self, days: Collection[date]) -> list[Correction]:
         """Return the corrections that were added to these days, in the order in which they were written."""
-        documents = browsing.of_kind(self.index, "amend", days)
-        return [Correction(each.day, int(each.id), each.text) for each in documents if each.day]
+        hits = browsing.of_kind(self.index, "amend", days)
+        return [Correction(hit.day, int(hit.ref.id), hit.text) for hit in hits if hit.day]
 
     def stats(self, today: date, progress: Progress) -> tuple[dict[str, int], Calendar]:
         """Return how many entries there are of each kind, and which days were written."""
@@ -73,8 +73,8 @@ class Catalog:
             remembered = self._remembered = (version, _calendar(browsing.first_days(self.index), today))
         return totals.by_kind, remembered[1]
 
-    def _newest_first(self, day: date, documents: Iterable[Document]) -> list[Document]:
-        written = sorted(documents, key=lambda document: int(document.id))
-        times = moments(day, [document.at for document in written], self._clock)
+    def _newest_first(self, day: date, hits: Iterable[Hit]) -> list[Hit]:
+        written = sorted(hits, key=lambda hit: int(hit.ref.id))
+        times = moments(day, [hit.at for hit in written], self._clock)
         in_order = sorted(zip(times, written, strict=True), key=lambda timed: timed[0])
-        return [document for _, document in reversed(in_order)]
+        return [hit for _, hit in reversed(in_order)]

@@ -17,7 +17,7 @@ from inner_life.storage.files.tree import Files, FileTree, stamped
 from inner_life.storage.files.watch import Watch
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Problem, Refusal, cause_of
-from inner_life.storage.search.documents import Document, Loaded
+from inner_life.storage.search.documents import Document, Hit, Loaded
 from inner_life.storage.text import decode
 
 
@@ -139,10 +139,10 @@ class Days:
         return stamped(paths)
 
 
-def as_entry(document: Document) -> Entry:
-    """Return the entry that a document of the search index was made from."""
-    mood, tags = json.loads(document.extra) if document.extra else ("", ())
-    return Entry(at=document.at, kind=document.kind, mood=mood, tags=tuple(tags), text=document.text)
+def as_entry(hit: Hit) -> Entry:
+    """Return the entry that a hit from the search index stands for."""
+    mood, tags = json.loads(hit.extra) if hit.extra else ("", ())
+    return Entry(at=hit.at, kind=hit.kind, mood=mood, tags=tuple(tags), text=hit.text)
 
 
 def _as_document(day: date, number: int, entry: Entry) -> Document:

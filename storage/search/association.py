@@ -121,7 +121,7 @@ class _Associator:
             within_dates = self._scope._replace(first=dates.first, last=dates.last)
             candidates += Finder(self._database, self._remark.query, within_dates, _SHORTLIST).oldest().candidates
         wants_own_lines = among == "own lines"
-        candidates = [each for each in candidates if (each.document.side == CHARACTER) == wants_own_lines]
+        candidates = [each for each in candidates if (each.row.side == CHARACTER) == wants_own_lines]
         return [_Match(each, {}) for each in without_repeats(oldest_first(candidates)) if self._is_allowed(each)]
 
     def _by_words(self, scope: Scope, among: Among, *, takes_weak_matches: bool) -> list[_Match]:
@@ -148,7 +148,7 @@ class _Associator:
     def _is_a_message_sharing_only(self, names: set[str], candidate: Candidate) -> bool:
         """Return whether the memory is a chat message, and shares no word with the user's but some of these names."""
         asked = {token for concept in self._remark.query.concepts for token in concept}
-        return bool(candidate.document.speaker) and asked.intersection(candidate.tokens) <= names
+        return bool(candidate.row.speaker) and asked.intersection(candidate.tokens) <= names
 
     def _follow_ups(self, old: Candidate) -> list[Hit]:
         if not self._can_be_followed_up(old):
@@ -163,7 +163,7 @@ class _Associator:
         )
 
     def _hit_with_snippet(self, match: _Match) -> Hit:
-        text = match.candidate.document.text
+        text = match.candidate.row.text
         if match.weights:
             shown = snippet(text, labels="", query=self._remark.query, weights=match.weights)
         else:

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from inner_life.storage.search import tables
-from inner_life.storage.search.documents import Document, Hit, Progress, Ref, Scope, no_progress
+from inner_life.storage.search.documents import Hit, Progress, Ref, Scope, no_progress
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.scoping import Conditions
 from inner_life.storage.search.snippets import opening
@@ -58,9 +58,7 @@ def in_order(
     found: list[_Dated] = []
     for index in indexes:
         found += index.ask(lambda database: _whole_days(database, scope, limit), progress)
-    found.sort(
-        key=lambda each: (each.day, each.row.document.at, each.row.ref.source, each.row.ref.unit, each.row.place)
-    )
+    found.sort(key=lambda each: (each.day, each.row.at, each.row.source, each.row.unit, each.row.place))
 
     listed = []
     occurrences: Counter[str] = Counter()  # A file may hold one line twice.
@@ -86,19 +84,19 @@ def whole(indexes: Sequence[SearchIndex], ref: Ref, scope: Scope, progress: Prog
 
 def newest(
     index: SearchIndex, since: date, kind: str | None, limit: int | None, progress: Progress = no_progress
-) -> list[Document]:
+) -> list[Hit]:
     """Return the documents from `since` on, newest first. Of two at one time, the later written comes first."""
     of_kind = "AND kind = :kind" if kind else ""
     clauses = f"WHERE day >= :since {of_kind} ORDER BY day DESC, at DESC, id DESC LIMIT :limit"
     values: dict[str, object] = {"since": since.toordinal(), "kind": kind, "limit": -1 if limit is None else limit}
-    return [row.document for row in index.ask(lambda database: tables.rows(database, clauses, values), progress)]
+    return [_as_hit(row) for row in index.ask(lambda database: tables.rows(database, clauses, values), progress)]
 
 
-def of_kind(index: SearchIndex, kind: str, days: Collection[date]) -> list[Document]:
+def of_kind(index: SearchIndex, kind: str, days: Collection[date]) -> list[Hit]:
     """Return the documents of one kind on some days, in the order of their files. It follows up a search."""
     clauses = f"WHERE kind = :kind AND day IN {tables.GIVEN_NUMBERS} ORDER BY +day, place"
     values: dict[str, object] = {"kind": kind, "numbers": tables.as_parameter(day.toordinal() for day in days)}
-    return [row.document for row in index.follow_up(lambda database: tables.rows(database, clauses, values))]
+    return [_as_hit(row) for row in index.follow_up(lambda database: tables.rows(database, clauses, values))]
 
 
 def totals(index: SearchIndex, progress: Progress = no_progress) -> Totals:
@@ -122,15 +120,15 @@ def _whole_days(database: sqlite3.Connection, scope: Scope, limit: int) -> list[
     filters = Conditions(database, scope._replace(first=first))
     after_first_day = f"WHERE id > {tables.last_number(first)} AND id <= :high {filters.besides_dates()}"
     for row in tables.rows(database, f"{after_first_day} ORDER BY id LIMIT 1 OFFSET {limit}", filters.values):
-        last = row.document.day or last
+        last = row.day or last
 
     filters = Conditions(database, scope._replace(first=first, last=last))
     found = []
     for row in tables.rows(database, f"WHERE 1 {filters.for_documents()}", filters.values):
-        marked = [day for day in row.document.marked_days if first <= day <= last]
+        marked = [day for day in row.marked_days if first <= day <= last]
         if not scope.last:  # Or a birthday would be listed for every year to come.
             marked = marked[:1]
-        days = {row.document.day, *marked}
+        days = {row.day, *marked}
         found += [_Dated(day, row) for day in days if day and first <= day <= last]
     return found
 
@@ -151,11 +149,11 @@ def _whole(database: sqlite3.Connection, ref: Ref, scope: Scope) -> Whole | None
     after = in_its_unit(f"place > {row.place} ORDER BY place LIMIT {_NEIGHBOURS}")
     return Whole(
         hit=_as_hit(row),
-        aside=row.document.aside,
+        aside=row.aside,
         before=[_as_hit(each) for each in reversed(before)],
         after=[_as_hit(each) for each in after],
     )
 
 
 def _as_hit(row: Row) -> Hit:
-    return row.as_hit(opening(row.document.text))
+    return row.as_hit(opening(row.text))

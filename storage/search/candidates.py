@@ -7,13 +7,14 @@ from typing import Literal, NamedTuple
 
 from inner_life.storage.search import tables
 from inner_life.storage.search.concepts import Concept
-from inner_life.storage.search.documents import Document, Scope
+from inner_life.storage.search.documents import Scope
 from inner_life.storage.search.folding import fold
 from inner_life.storage.search.query import Field, Query
 from inner_life.storage.search.scoping import Conditions
 from inner_life.storage.search.stems import ENGLISH, TAG, are_forms_of_one_word, languages_of
-from inner_life.storage.search.tables import DAY_SHIFT, GIVEN_NUMBERS, Row, as_parameter, number_list
+from inner_life.storage.search.tables import DAY_SHIFT, GIVEN_NUMBERS, ROW_COLUMNS, Row, as_parameter
 from inner_life.storage.search.tokens import words_of
+from inner_life.storage.text import one_line
 
 _MOST_CONCEPTS = 48
 _MOST_WORDS_FOR_A_FRAGMENT = 200
@@ -28,6 +29,8 @@ _NO_LIMIT = -1
 Among = Literal["all", "own lines", "all but own lines"]
 """Which documents to search. Own lines are what the character said in chats."""
 _COLUMNS: dict[Among, str] = {"all": "", "own lines": "minor_terms", "all but own lines": "terms"}
+# A document has its terms in one of two columns, and the other is empty.
+_TOKENS: dict[Field, str] = {"words": "words", "terms": "terms || minor_terms"}
 
 
 class Effort(NamedTuple):
@@ -57,10 +60,6 @@ class Candidate(NamedTuple):
     """Whether it holds the query word for word."""
     score: float = 0.0
     """Set by ranking."""
-
-    @property
-    def document(self) -> Document:
-        return self.row.document
 
 
 class Pool(NamedTuple):
@@ -151,9 +150,9 @@ class Finder:
 
     def speakers_around(self, candidates: list[Candidate]) -> list[str]:
         """Return the names of those who speak in these documents, or just before or after them."""
-        around = number_list(each.row.number + step for each in candidates for step in (-1, 0, 1))
-        sql = f"SELECT DISTINCT speaker FROM documents WHERE id IN {around}"
-        return [speaker for (speaker,) in self._database.execute(sql)]
+        around = as_parameter(each.row.number + step for each in candidates for step in (-1, 0, 1))
+        sql = f"SELECT DISTINCT speaker FROM documents WHERE id IN {GIVEN_NUMBERS}"
+        return [speaker for (speaker,) in self._database.execute(sql, {"numbers": around})]
 
     def count_documents(self) -> int:
         return self._pool([], {}).document_count
@@ -164,8 +163,8 @@ class Finder:
             return {}
         counts = self._database.execute(
             f"""SELECT fingerprint, count(*) FROM documents INDEXED BY documents_by_fingerprint
-                WHERE fingerprint IN {number_list(fingerprints)} {self._in_scope} GROUP BY fingerprint""",
-            self._filters.values,
+                WHERE fingerprint IN {GIVEN_NUMBERS} {self._in_scope} GROUP BY fingerprint""",
+            self._filters.values | {"numbers": as_parameter(fingerprints)},
         )
         return dict(counts)
 
@@ -283,8 +282,9 @@ class Finder:
         return self._numbers(newest_of_each, most, match=match)
 
     def _has_repeats(self, numbers: list[int]) -> bool:
-        sql = f"SELECT count(DISTINCT fingerprint) FROM documents WHERE id IN {number_list(numbers)}"
-        return bool(self._database.execute(sql).fetchone()[0] < len(numbers))
+        sql = f"SELECT count(DISTINCT fingerprint) FROM documents WHERE id IN {GIVEN_NUMBERS}"
+        (distinct,) = self._database.execute(sql, {"numbers": as_parameter(numbers)}).fetchone()
+        return bool(distinct < len(numbers))
 
     def _numbers(self, sql: str, most: int = _NO_LIMIT, **values: object) -> list[int]:
         found = self._database.execute(f"{sql} LIMIT {most}", self._filters.values | values)
@@ -299,19 +299,18 @@ class Finder:
             twin = "SELECT 1 FROM documents WHERE fingerprint = this.fingerprint AND id != this.id"
             sql = f"SELECT id FROM documents AS this {chosen} AND EXISTS ({twin})"
             repeated.update(self._numbers(sql, numbers=given))
-        return [
-            Candidate(tables.as_row(columns), self._tokens(columns), is_repeated=columns.id in repeated)
-            for columns in tables.select(self._database, chosen, {"numbers": given})
-        ]
+        sql = f"SELECT {_TOKENS[self._query.field]}, {ROW_COLUMNS} FROM documents {chosen}"
+        candidates = []
+        for found in self._database.execute(sql, {"numbers": given}):
+            tokens, row = self._split(found[0]), Row._make(found[1:])
+            candidates.append(Candidate(row, tokens, row.number in repeated))
+        return candidates
 
-    def _tokens(self, columns: tables.Columns) -> list[str]:
-        """Return a row's tokens, with the query's own in place of foreign stems, so that ranking needn't know them."""
-        if self._query.field == "words":
-            return columns.words.split()
-        terms = columns.terms or columns.minor_terms
-        if not (self._foreign_stems and TAG in terms):
-            return terms.split()
-        return [self._foreign_stems[term][0] if term in self._foreign_stems else term for term in terms.split()]
+    def _split(self, tokens: str) -> list[str]:
+        """Split a row's tokens, with the query's own in place of foreign stems, so that ranking needn't know them."""
+        if not (self._foreign_stems and TAG in tokens):
+            return tokens.split()
+        return [self._foreign_stems[token][0] if token in self._foreign_stems else token for token in tokens.split()]
 
     def _pool(self, candidates: list[Candidate], frequencies: dict[Concept, int]) -> Pool:
         sql = "SELECT total(documents), total(characters) FROM totals"
@@ -335,5 +334,4 @@ def _any_of(tokens: Iterable[str]) -> str:
 
 
 def _folded_line(candidate: Candidate) -> str:
-    document = candidate.document
-    return " ".join(fold(document.text).split()) + "\n" + fold(document.labels)
+    return one_line(fold(candidate.row.text)) + "\n" + fold(candidate.row.labels)

@@ -135,7 +135,7 @@ class _Search:
 
     def _identity(self, match: _Match) -> object:
         row = match.candidate.row
-        return row.fingerprint if self._scope.once_each else (row.ref.source, row.number)
+        return row.fingerprint if self._scope.once_each else (row.source, row.number)
 
     def _distinct(self, matches: list[_Match]) -> list[_Match]:
         """Return the matches without their later repeats."""
@@ -157,7 +157,7 @@ class _Search:
     def _unknown_words(self, query: Query, pools: list[Pool], weights: Weights) -> list[Concept]:
         """Return those of the query's own words that may be slips, since no index knows them."""
         concepts = [each for each in query.concepts if each not in query.suggested]
-        has_kept_messages = any(each.document.conversation for pool in pools for each in pool.candidates)
+        has_kept_messages = any(each.row.conversation for pool in pools for each in pool.candidates)
         if not has_kept_messages:
             return [each for each in concepts if each not in weights]
         for index in self._indexes:
@@ -208,12 +208,9 @@ def _interleaved(lists: list[list[_Match]]) -> list[_Match]:
 
 
 def _as_hit(match: _Match, repeats: int) -> Hit:
-    document = match.candidate.document
-    if match.query:
-        shown = snippet(document.text, document.labels, match.query, match.weights)
-    else:
-        shown = opening(document.text)
-    return match.candidate.row.as_hit(shown, match.candidate.score, repeats)
+    row = match.candidate.row
+    shown = snippet(row.text, row.labels, match.query, match.weights) if match.query else opening(row.text)
+    return row.as_hit(shown, match.candidate.score, repeats)
 
 
 def _told_apart(hits: list[Hit]) -> list[Hit]:

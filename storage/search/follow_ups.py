@@ -44,13 +44,12 @@ def find_follow_ups(
     move or a breakup. The character's own lines are never follow-ups, and `own_names`, the user's and the character's,
     are never subjects.
     """
-    document = old.document
-    if document.day is None:
+    day, text = old.row.day, old.row.text
+    if day is None:
         return []
-    text = document.text
     remark = read_remark(text)
-    finder = Finder(database, remark.query, scope._replace(first=document.day), _SHORTLIST, among="all but own lines")
-    subjects = _subjects(finder, remark, text, asked, own_names=f"{own_names} {document.speaker}")
+    finder = Finder(database, remark.query, scope._replace(first=day), _SHORTLIST, among="all but own lines")
+    subjects = _subjects(finder, remark, text, asked, own_names=f"{own_names} {old.row.speaker}")
 
     def latest(candidates: list[Candidate]) -> Candidate | None:
         later = [
@@ -63,7 +62,7 @@ def find_follow_ups(
     distinct = {each.row.number: each for each in found if each}
     weights = dict.fromkeys(subjects, 1.0)
     return [
-        each.row.as_hit(snippet(each.document.text, "", remark.query, weights))
+        each.row.as_hit(snippet(each.row.text, "", remark.query, weights))
         for each in sorted(distinct.values(), key=_time)
     ]
 
@@ -97,9 +96,9 @@ def _subjects(finder: Finder, remark: Remark, text: str, asked: Collection[Conce
 def _on_matter(finder: Finder, matter: Topic, subjects: list[Concept], old_text: str) -> list[Candidate]:
     """Return the newest texts on a matter that share a subject, or that start with the same word, such as "They"."""
     its_words = Query(matter.words).concepts
-    same_opening = [each for each in finder.newest(its_words) if _opening(each.document.text) == _opening(old_text)]
+    same_opening = [each for each in finder.newest(its_words) if _opening(each.row.text) == _opening(old_text)]
     candidates = finder.newest(subjects, and_any_of=its_words) + same_opening
-    return [candidate for candidate in candidates if matter.is_in(candidate.document.text)]
+    return [candidate for candidate in candidates if matter.is_in(candidate.row.text)]
 
 
 def _opening(text: str) -> str:
@@ -117,4 +116,4 @@ def _is_uncased(token: str) -> bool:
 
 
 def _time(candidate: Candidate) -> tuple[date, str]:
-    return candidate.document.day or date.min, candidate.document.at
+    return candidate.row.day or date.min, candidate.row.at

@@ -85,7 +85,7 @@ def without_repeats(ranked: list[Candidate]) -> list[Candidate]:
 
 
 def oldest_first(candidates: list[Candidate]) -> list[Candidate]:
-    return sorted(candidates, key=lambda each: (each.document.day or date.min, each.document.at, each.row.number))
+    return sorted(candidates, key=lambda each: (each.row.day or date.min, each.row.at, each.row.number))
 
 
 def _share(concept: Concept, query: Query, weights: Weights) -> float:
@@ -108,12 +108,12 @@ def _scored(query: Query, pool: Pool, weights: Weights, usual_length: float) -> 
     own_scores = {each.row.number: _bm25(each, asked, weights, usual_length) for each in pool.candidates}
     best_of_day: dict[date | None, float] = defaultdict(float)
     for candidate in pool.candidates:
-        day = candidate.document.day
+        day = candidate.row.day
         best_of_day[day] = max(best_of_day[day], own_scores[candidate.row.number])
 
     scored = []
     for candidate in pool.candidates:
-        number, day = candidate.row.number, candidate.document.day
+        number, day = candidate.row.number, candidate.row.day
         score = own_scores[number]
         if not (score or candidate.is_verbatim):
             continue  # Context only reorders: a hit always holds something of the query.
@@ -125,14 +125,17 @@ def _scored(query: Query, pool: Pool, weights: Weights, usual_length: float) -> 
 
 
 def _bm25(candidate: Candidate, asked: set[str], weights: Weights, usual_length: float) -> float:
-    counts = Counter([token for token in candidate.tokens if token in asked])
-    relative_length = len(candidate.document.text) / usual_length
+    counts = dict.fromkeys(asked, 0)
+    for token in candidate.tokens:
+        if token in counts:
+            counts[token] += 1
+    relative_length = len(candidate.row.text) / usual_length
     damping = _SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * relative_length)
     score = 0.0
     for concept, weight in weights.items():
         times = 0
         for token in concept:
-            times += counts.get(token, 0)
+            times += counts[token]
         score += weight * times / (times + damping)
     return score
 
@@ -146,4 +149,4 @@ def _date_boost(query: Query, day: date | None) -> float:
 
 
 def _searched_text(candidate: Candidate) -> str:
-    return f"{candidate.document.text}\n{candidate.document.labels}"
+    return f"{candidate.row.text}\n{candidate.row.labels}"

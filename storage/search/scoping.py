@@ -18,12 +18,14 @@ class Conditions:
         self.values: dict[str, object] = {"kind": scope.kind, "horizon": scope.horizon, "source": scope.source}
         self._scope = scope
         self.lower_tiers = tables.lower_tiers(database)
-        self._marked: list[int] = []
+        self._has_marked = False
         if scope.first or scope.last:
             first, last = scope.first or date.min, scope.last or date.max
             self.values |= {"low": tables.first_number(first), "high": tables.last_number(last)}
             sql = "SELECT DISTINCT document FROM marked_days WHERE day BETWEEN ? AND ?"
-            self._marked = [number for (number,) in database.execute(sql, (first.toordinal(), last.toordinal()))]
+            marked = [number for (number,) in database.execute(sql, (first.toordinal(), last.toordinal()))]
+            self.values["marked"] = tables.as_parameter(marked)
+            self._has_marked = bool(marked)
 
     def for_documents(self) -> str:
         """Return all the conditions but the tier's, for the table `documents`."""
@@ -50,9 +52,9 @@ class Conditions:
     def _dates(self, rowid: str) -> str:
         if not (self._scope.first or self._scope.last):
             return ""
-        if not self._marked:
+        if not self._has_marked:
             return " AND rowid BETWEEN :low AND :high"
-        return f" AND ({rowid} BETWEEN :low AND :high OR {rowid} IN {tables.number_list(self._marked)})"
+        return f" AND ({rowid} BETWEEN :low AND :high OR {rowid} IN (SELECT value FROM json_each(:marked)))"
 
     def _kind_and_horizon(self) -> str:
         clauses = ""

@@ -34,7 +34,7 @@ def similar(index: SearchIndex, text: str, scope: Scope, limit: int, progress: P
         strength = sum(shared.values())
         shares_a_subject = any(shared.get(concept, 0) >= _WEIGHT_OF_A_SUBJECT for concept in remark.meaningful)
         if shares_a_subject or strength >= _LEAST_SHARE * sum(weights.values()):
-            hits.append(candidate.row.as_hit(opening(candidate.document.text), strength))
+            hits.append(candidate.row.as_hit(opening(candidate.row.text), strength))
     return sorted(hits, key=lambda hit: hit.score, reverse=True)[:limit]
 
 
@@ -45,8 +45,8 @@ def on_the_same_matter(index: SearchIndex, text: str, scope: Scope, progress: Pr
         found = []
         for matter in matters_in(text):
             candidates = Finder(database, Query(matter.words), scope, _SHORTLIST).whole_words().candidates
-            found += [candidate for candidate in candidates if matter.is_in(candidate.document.text)]
+            found += [candidate for candidate in candidates if matter.is_in(candidate.row.text)]
         return found
 
-    found = sorted(index.ask(question, progress), key=lambda candidate: len(candidate.document.text))
-    return [candidate.row.as_hit(opening(candidate.document.text)) for candidate in found]
+    found = sorted(index.ask(question, progress), key=lambda candidate: len(candidate.row.text))
+    return [candidate.row.as_hit(opening(candidate.row.text)) for candidate in found]

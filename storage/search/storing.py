@@ -147,17 +147,18 @@ class Batch:
 
     def _delete(self, number: int) -> None:
         execute = self._database.execute
-        (old,) = tables.select(self._database, "WHERE id = :number", {"number": number})
-        execute("INSERT INTO by_words (by_words, rowid, words) VALUES ('delete', ?, ?)", (number, old.words))
+        sql = "SELECT words, terms, minor_terms, marked_days, kind, text FROM documents WHERE id = ?"
+        words, terms, minor_terms, marked_days, kind, text = execute(sql, (number,)).fetchone()
+        execute("INSERT INTO by_words (by_words, rowid, words) VALUES ('delete', ?, ?)", (number, words))
         execute(
             "INSERT INTO by_terms (by_terms, rowid, terms, minor_terms) VALUES ('delete', ?, ?, ?)",
-            (number, old.terms, old.minor_terms),
+            (number, terms, minor_terms),
         )
-        for day in old.marked_days.split():
+        for day in marked_days.split():
             execute("DELETE FROM marked_days WHERE day = ? AND document = ?", (int(day), number))
         execute("DELETE FROM documents WHERE id = ?", (number,))
-        self._documents_by_kind[old.kind] -= 1
-        self._characters_by_kind[old.kind] -= len(old.text)
+        self._documents_by_kind[kind] -= 1
+        self._characters_by_kind[kind] -= len(text)
 
 
 def merge_segments(database: sqlite3.Connection) -> None:

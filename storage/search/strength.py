@@ -76,7 +76,7 @@ def _matches_by_chance(candidate: Candidate, remark: Remark, weights: Weights) -
     if len(meaningful) > 1:
         return False
     # A specific word alone must be enough of the message.
-    least_share = min(_LONE_WORD_SHARE_PER_BYTE * byte_size(candidate.document.text), _MOST_LONE_WORD_SHARE)
+    least_share = min(_LONE_WORD_SHARE_PER_BYTE * byte_size(candidate.row.text), _MOST_LONE_WORD_SHARE)
     return sum(shared.values()) < least_share * sum(weights.values())
 
 

@@ -8,7 +8,7 @@ from datetime import date
 from typing import NamedTuple
 
 from inner_life.storage.problems import Problem
-from inner_life.storage.search.documents import Document, Hit, Ref, Unit
+from inner_life.storage.search.documents import Hit, Ref, Unit
 
 # Part of the file's name. Raise it whenever the tables, the tokens or a source's documents change.
 VERSION = 7
@@ -61,101 +61,78 @@ class StoredUnit(NamedTuple):
     bookmark: str = ""
 
 
-class Columns(NamedTuple):
-    """A row of `documents`, as it is stored."""
-
-    id: int
-    source: str
-    unit: str
-    place: int
-    fingerprint: int
-    tier: int
-    name: str
-    day: int
-    at: str
-    kind: str
-    hidden_until: float | None
-    speaker: str
-    side: str
-    conversation: str
-    aside: str
-    marked_days: str
-    labels: str
-    extra: str
-    text: str
-    terms: str
-    minor_terms: str
-    words: str
-    original: str
-
-
 class Row(NamedTuple):
-    """One stored document."""
+    """One stored document, without its tokens. The fields that it shares with `Document` mean the same.
+
+    A search reads a hundred rows to show ten, so the fields are the columns as they are stored.
+    """
 
     number: int
-    ref: Ref
+    source: str
+    unit: str
+    name: str
+    """The document's `id`."""
     place: int
     """Its position within its unit."""
     fingerprint: int
     """The same for documents that say the same."""
-    document: Document
+    tier: int
+    at: str
+    kind: str
+    speaker: str
+    side: str
+    conversation: str
+    aside: str
+    marked_ordinals: str
+    """Those of its `marked_days`, with spaces between them."""
+    labels: str
+    extra: str
+    text: str
+    original: str
+
+    @property
+    def ref(self) -> Ref:
+        return Ref(self.source, self.unit, self.name)
+
+    @property
+    def day(self) -> date | None:
+        ordinal = self.number >> DAY_SHIFT
+        return date.fromordinal(ordinal) if ordinal else None
+
+    @property
+    def marked_days(self) -> tuple[date, ...]:
+        return tuple(date.fromordinal(int(ordinal)) for ordinal in self.marked_ordinals.split())
 
     def as_hit(self, snippet: str, score: float = 0.0, repeats: int = 1) -> Hit:
-        document = self.document
-        if document.speaker:
-            snippet = f"{document.speaker}: {snippet}"
+        if self.speaker:
+            snippet = f"{self.speaker}: {snippet}"
         return Hit(
             ref=self.ref,
-            day=document.day,
-            at=document.at,
-            kind=document.kind,
-            snippet=f"{snippet} {document.aside}" if document.aside else snippet,
-            text=document.original or document.text,
-            labels=document.labels,
+            day=self.day,
+            at=self.at,
+            kind=self.kind,
+            snippet=f"{snippet} {self.aside}" if self.aside else snippet,
+            text=self.original or self.text,
+            labels=self.labels,
             score=score,
-            speaker=document.speaker,
-            side=document.side,
-            conversation=document.conversation,
-            marked_days=document.marked_days,
-            outdated=document.outdated,
-            extra=document.extra,
+            speaker=self.speaker,
+            side=self.side,
+            conversation=self.conversation,
+            marked_days=self.marked_days,
+            outdated=self.tier == OUTDATED,
+            extra=self.extra,
             repeats=repeats,
         )
 
 
-def select(database: sqlite3.Connection, clauses: str, values: dict[str, object]) -> list[Columns]:
-    """Return the columns of the documents that `clauses` pick. The clauses start with WHERE."""
-    found = database.execute(f"SELECT {', '.join(Columns._fields)} FROM documents {clauses}", values)
-    return [Columns._make(columns) for columns in found]
+ROW_COLUMNS = """id, source, unit, name, place, fingerprint, tier, at, kind, speaker, side, conversation, aside,
+                 marked_days, labels, extra, text, original"""
+"""The columns of `documents` that make a `Row`, in its order."""
 
 
 def rows(database: sqlite3.Connection, clauses: str, values: dict[str, object]) -> list[Row]:
     """Return the documents that `clauses` pick. The clauses start with WHERE."""
-    return [as_row(columns) for columns in select(database, clauses, values)]
-
-
-def as_row(columns: Columns) -> Row:
-    marked_days = [date.fromordinal(int(day)) for day in columns.marked_days.split()]
-    document = Document(
-        id=columns.name,
-        text=columns.text,
-        day=date.fromordinal(columns.day) if columns.day else None,
-        at=columns.at,
-        kind=columns.kind,
-        labels=columns.labels,
-        hidden_until=columns.hidden_until,
-        extra=columns.extra,
-        outdated=columns.tier == OUTDATED,
-        derived=columns.tier == DERIVED,
-        speaker=columns.speaker,
-        side=columns.side,
-        conversation=columns.conversation,
-        aside=columns.aside,
-        marked_days=tuple(marked_days),
-        original=columns.original,
-    )
-    ref = Ref(columns.source, columns.unit, columns.name)
-    return Row(columns.id, ref, columns.place, columns.fingerprint, document)
+    return [Row._make(found) for found in database.execute(f"SELECT {ROW_COLUMNS} FROM documents {clauses}", values)]
 
 
 def tier_of(*, outdated: bool, derived: bool) -> int:
@@ -177,11 +154,6 @@ def last_number(day: date | None) -> int:
 def as_parameter(numbers: Iterable[int]) -> str:
     """Return the numbers as the value for `GIVEN_NUMBERS`. SQLite then needn't compile the query anew each time."""
     return json.dumps(list(numbers))
-
-
-def number_list(numbers: Iterable[int]) -> str:
-    """Return the numbers as an SQL list, for IN."""
-    return "(" + ", ".join(str(int(number)) for number in numbers) + ")"
 
 
 def random_version() -> int:
