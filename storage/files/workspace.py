@@ -57,12 +57,13 @@ def pick_name(names: list[str], wanted: str) -> str | None:
 
 def any_case(folder: Path, wanted: str) -> Path:
     """Return the file of that name in any letter case, or where it would be."""
-    if os.path.lexists(folder / wanted):
-        return folder / wanted
+    as_given = folder / wanted
+    if os.path.lexists(as_given):
+        return as_given
     try:
         return folder / (pick_name(os.listdir(folder), wanted) or wanted)
     except OSError:
-        return folder / wanted
+        return as_given
 
 
 def likely_case(folder: Path, wanted: str) -> Path:

@@ -24,7 +24,7 @@ from inner_life.storage.search.follow_ups import find_follow_ups
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.ranking import Weights, oldest_first, rank, weigh, without_repeats
 from inner_life.storage.search.remarks import Remark
-from inner_life.storage.search.snippets import opening, snippet
+from inner_life.storage.search.snippets import Snippets, opening
 from inner_life.storage.search.strength import strong_enough
 from inner_life.storage.search.tokens import tokenize
 
@@ -164,10 +164,7 @@ class _Associator:
 
     def _hit_with_snippet(self, match: _Match) -> Hit:
         text = match.candidate.row.text
-        if match.weights:
-            shown = snippet(text, labels="", query=self._remark.query, weights=match.weights)
-        else:
-            shown = opening(text)
+        shown = Snippets(self._remark.query, match.weights).of(text) if match.weights else opening(text)
         return match.candidate.row.as_hit(shown, match.candidate.score)
 
     def _new_among(self, matches: list[_Match]) -> list[_Match]:

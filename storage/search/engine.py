@@ -15,7 +15,7 @@ from inner_life.storage.search.documents import Hit, Progress, Scope, no_progres
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.query import Query
 from inner_life.storage.search.ranking import Weights, oldest_first, rank, rank_fragments, weigh, without_repeats
-from inner_life.storage.search.snippets import opening, snippet
+from inner_life.storage.search.snippets import Snippets, opening
 from inner_life.storage.text import one_line
 
 T = TypeVar("T")
@@ -36,9 +36,8 @@ class Found(NamedTuple):
 
 class _Match(NamedTuple):
     candidate: Candidate
-    query: Query | None
-    """What it matched, or None if it is here for its date alone."""
-    weights: Weights
+    snippets: Snippets | None
+    """For the query that it matched, or None if it is here for its date alone."""
 
 
 def search(
@@ -152,7 +151,7 @@ class _Search:
             query = corrected
             pools = self._ask_each(Finder.whole_words, query, scope)
             weights = weigh(pools)
-        return self._as_matches(rank(query, pools, weights), query, weights)
+        return self._as_matches(rank(query, pools, weights), Snippets(query, weights))
 
     def _unknown_words(self, query: Query, pools: list[Pool], weights: Weights) -> list[Concept]:
         """Return those of the query's own words that may be slips, since no index knows them."""
@@ -173,16 +172,16 @@ class _Search:
 
     def _by_fragments(self) -> list[_Match]:
         pools = self._ask_each(Finder.fragments, self._query, self._scope)
-        return self._as_matches(rank_fragments(self._query, pools), self._query, {})
+        return self._as_matches(rank_fragments(self._query, pools), Snippets(self._query, {}))
 
     def _oldest(self, scope: Scope) -> list[_Match]:
         pools = self._ask_each(Finder.oldest, self._query, scope)
-        return self._as_matches(oldest_first([each for pool in pools for each in pool.candidates]), None, {})
+        return self._as_matches(oldest_first([each for pool in pools for each in pool.candidates]), None)
 
-    def _as_matches(self, ranked: list[Candidate], query: Query | None, weights: Weights) -> list[_Match]:
+    def _as_matches(self, ranked: list[Candidate], snippets: Snippets | None) -> list[_Match]:
         if self._scope.once_each:
             ranked = without_repeats(ranked)
-        return [_Match(candidate, query, weights) for candidate in ranked]
+        return [_Match(candidate, snippets) for candidate in ranked]
 
     def _count_repeats(self, matches: list[_Match]) -> dict[int, int]:
         """Return how many documents have each fingerprint that isn't unique."""
@@ -209,7 +208,7 @@ def _interleaved(lists: list[list[_Match]]) -> list[_Match]:
 
 def _as_hit(match: _Match, repeats: int) -> Hit:
     row = match.candidate.row
-    shown = snippet(row.text, row.labels, match.query, match.weights) if match.query else opening(row.text)
+    shown = match.snippets.of(row.text, row.labels) if match.snippets else opening(row.text)
     return row.as_hit(shown, match.candidate.score, repeats)
 
 

@@ -11,7 +11,7 @@ from inner_life.storage.search.folding import fold
 from inner_life.storage.search.matters import Topic, matters_in
 from inner_life.storage.search.query import Query
 from inner_life.storage.search.remarks import Remark, read_remark
-from inner_life.storage.search.snippets import snippet
+from inner_life.storage.search.snippets import Snippets
 from inner_life.storage.search.spelling import is_name
 from inner_life.storage.search.stems import stem
 from inner_life.storage.search.tokens import capitalized_words, pieces, tokenize
@@ -60,11 +60,8 @@ def find_follow_ups(
     changes = [each for matter in matters_in(text) for each in _on_matter(finder, matter, subjects, text)]
     found = [latest(changes), latest(finder.newest(subjects))]
     distinct = {each.row.number: each for each in found if each}
-    weights = dict.fromkeys(subjects, 1.0)
-    return [
-        each.row.as_hit(snippet(each.row.text, "", remark.query, weights))
-        for each in sorted(distinct.values(), key=_time)
-    ]
+    snippets = Snippets(remark.query, dict.fromkeys(subjects, 1.0))
+    return [each.row.as_hit(snippets.of(each.row.text)) for each in sorted(distinct.values(), key=_time)]
 
 
 def _subjects(finder: Finder, remark: Remark, text: str, asked: Collection[Concept], own_names: str) -> list[Concept]:
