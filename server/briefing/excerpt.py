@@ -7,7 +7,7 @@ from typing import NamedTuple
 from inner_life.server.briefing.budget import cut_middle
 from inner_life.server.briefing.sections import Sheet
 from inner_life.storage.memory.blocks import Span
-from inner_life.storage.memory.notes import Context, Note, read_notes
+from inner_life.storage.memory.notes import Context, Note, parse_notes
 from inner_life.storage.text import byte_size
 
 STILL_DUE = timedelta(days=3)
@@ -27,14 +27,14 @@ class Excerpt(NamedTuple):
 def notes_of(sheets: list[Sheet]) -> list[Note]:
     """Return the notes, placed within the joined sheets, and each under its sheet's title."""
     if len(sheets) == 1 and not sheets[0].title:
-        return read_notes(sheets[0].text)
+        return parse_notes(sheets[0].text)
     notes, start = [], 0
     for sheet in sheets:
         title = Context(
             Span(start, start + len(sheet.title.rstrip())), sheet.title.strip("#\n "), depth=_ABOVE_EVERY_HEADING
         )
         start += len(sheet.title)
-        for note in read_notes(sheet.text):
+        for note in parse_notes(sheet.text):
             above = (title, *(context._replace(span=_moved(context.span, start)) for context in note.above))
             notes.append(note._replace(span=_moved(note.span, start), above=above))
         start += len(sheet.text) + len("\n\n")

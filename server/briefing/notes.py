@@ -13,7 +13,7 @@ from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import Sheet, capped, how_to_read, joined, section_heading
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.memory.files import KEY_LENGTH
-from inner_life.storage.memory.notes import Note, read_notes
+from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.persona.sections import MEMORY, Section
 from inner_life.storage.text import byte_size
 
@@ -107,7 +107,7 @@ def _new_notes(sheets: list[Sheet], heard: Digests) -> list[Note]:
 
 def _gone_notes(sheets: list[Sheet], heard: Digests, request: BriefingRequest) -> list[_GoneNote]:
     """Return what has left the files that are still loaded. A note that only moved, or got other marks, hasn't."""
-    current = {note.key for sheet in sheets for note in read_notes(sheet.text)}
+    current = {note.key for sheet in sheets for note in parse_notes(sheet.text)}
     missing = [
         _GoneNote(sheet.name, note)
         for sheet in sheets

@@ -11,7 +11,7 @@ from inner_life.server.language import tr, with_aside
 from inner_life.server.language.dates import age, iso
 from inner_life.storage.chats.source import unit_of
 from inner_life.storage.memory.files import KEY_LENGTH
-from inner_life.storage.memory.notes import read_notes
+from inner_life.storage.memory.notes import parse_notes
 from inner_life.storage.persona.sections import DAILY, MEMORY
 from inner_life.storage.search.association import Association, Rules, associate
 from inner_life.storage.search.documents import CHARACTER, Hit, Scope
@@ -106,7 +106,7 @@ def _loaded_by_the_host(request: BriefingRequest) -> list[str]:
     for section in (MEMORY, DAILY):
         if has_persona_half or section.key in request.host_loads:
             for sheet in capped(character, sheets(character, section, [])):
-                keys += [note.key for note in read_notes(sheet.text)]
+                keys += [note.key for note in parse_notes(sheet.text)]
     return keys
 
 

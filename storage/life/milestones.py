@@ -23,7 +23,7 @@ from inner_life.storage.problems import Refusal
 # Older days are checked when `.life/` changes, as it does with every write of ours, and at least this often.
 _ALWAYS_CHECKED_DAYS = 100
 _CHECK_ALL_SECONDS = 600
-_MAY_BE_LIFE_CHANGING = rb'(?i)importance"\s*+:\s*+"?\s*+(?:[5-9]|\d\d)'
+_MAY_BE_LIFE_CHANGING = rb'importance"\s*+:\s*+"?\s*+(?:[5-9]|\d\d)'
 
 
 def most_important(events: Iterable[Event], most: int) -> list[Event]:
@@ -98,7 +98,7 @@ class Milestones:
             data = self._life.workspace.read_bytes(self._life.file_of(folder), MAX_FILE_BYTES)
         except Refusal:  # `doctor` reports it.
             return False
-        return bool(re.search(_MAY_BE_LIFE_CHANGING, data))
+        return bool(re.search(_MAY_BE_LIFE_CHANGING, data.lower()))
 
     def _read_memo(self) -> _Memo:
         """Return the saved memo, or an empty one if it is missing or damaged."""

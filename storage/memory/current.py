@@ -20,7 +20,7 @@ from inner_life.storage.memory.files import (
     name_within,
     unit_of,
 )
-from inner_life.storage.memory.notes import Note, read_notes
+from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.memory.outlines import Memo, Outline, load_memo, save_memo
 from inner_life.storage.memory.subjects import identity_of, names, subject_of
 from inner_life.storage.memory.withheld import Withheld
@@ -208,7 +208,7 @@ def current_notes_in(text: str, name: str, today: date) -> list[tuple[Note, date
     day = file_day(name)
     if day and day > today:  # A plan is named for its day, and was learnt before it.
         day = None
-    notes = (note for note in read_notes(text) if not (note.is_outdated or _is_bookkeeping(note, text)))
+    notes = (note for note in parse_notes(text) if not (note.is_outdated or _is_bookkeeping(note, text)))
     return [(note, note.day(day)) for note in notes]
 
 

@@ -12,7 +12,7 @@ from inner_life.storage.lazy import made_once
 from inner_life.storage.memory.current import CurrentNotes, FiledNote, NoteList, bad_mark
 from inner_life.storage.memory.daily import DailyNotes, problems_of_copies
 from inner_life.storage.memory.files import GISTS_FOLDER, MemoryFiles, is_markdown, is_outdated
-from inner_life.storage.memory.notes import Note, parse_notes, read_notes
+from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.memory.periods import Period
 from inner_life.storage.memory.reflections import Reflection, Reflections
 from inner_life.storage.memory.withheld import Withheld
@@ -149,7 +149,7 @@ class Memory:
         self._daily.latest(0, self._clock.today(), problems)
         for path in self._every_file():
             if not is_outdated(self.files.name_of(path)):
-                notes = read_notes(self._persona.reader.text(path, problems))
+                notes = parse_notes(self._persona.reader.text(path, problems))
                 problems += [bad_mark(self.files, path, note) for note in notes if note.marks.unreadable]
         if self.boundary.allows(self.files.folder()):
             for folder, _, names in os.walk(self.files.folder()):
@@ -160,4 +160,4 @@ class Memory:
         return sorted(Path(path) for files in self.files.scan().values() for path, _ in files if os.path.isfile(path))
 
     def _notes_in(self, path: Path) -> list[Note]:
-        return read_notes(self._persona.reader.text(path, []))
+        return parse_notes(self._persona.reader.text(path, []))

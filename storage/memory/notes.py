@@ -115,6 +115,7 @@ def key_of(text: str) -> str:
     return digest(one_line(text).casefold().rstrip(".。!！ "))[:KEY_LENGTH]
 
 
+@lru_cache(maxsize=8)  # A briefing's parts read the same few files, and so do the steps of one write.
 def parse_notes(markdown: str, *, with_bare_headings: bool = False) -> list[Note]:
     """Return the notes of a file, in order.
 
@@ -143,12 +144,6 @@ def parse_notes(markdown: str, *, with_bare_headings: bool = False) -> list[Note
 
     counts = Counter(note.id for note in notes)
     return [note._replace(id=note.ids()[1]) if counts[note.id] > 1 else note for note in notes]
-
-
-@lru_cache(maxsize=8)
-def read_notes(markdown: str) -> list[Note]:
-    """Return `parse_notes`, cached, since several parts of one briefing read the same file."""
-    return parse_notes(markdown)
 
 
 def read_block(markdown: str, span: Span) -> tuple[str, Marks, str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from inner_life.storage.memory.files import WITHHELD_FILE, MemoryFiles
-from inner_life.storage.memory.notes import key_of, read_notes
+from inner_life.storage.memory.notes import key_of, parse_notes
 
 if TYPE_CHECKING:  # Readers, such as the hook, needn't load the code that writes.
     from inner_life.storage.memory.changes import Change
@@ -29,11 +29,11 @@ class Withheld:
         return bool(self.keys) and key_of(text) in self.keys
 
     def holds_any_note_of(self, markdown: str) -> bool:
-        return bool(self.keys) and any(note.key in self.keys for note in read_notes(markdown))
+        return bool(self.keys) and any(note.key in self.keys for note in parse_notes(markdown))
 
     def removed_from(self, markdown: str) -> str:
         """Return the text without its withheld notes."""
-        for note in reversed(read_notes(markdown)) if self.keys else ():
+        for note in reversed(parse_notes(markdown)) if self.keys else ():
             if note.key in self.keys and not note.marks.are_lasting:
                 markdown = markdown[: note.span.start] + markdown[note.span.end :].removeprefix("\n")
         return markdown.strip()

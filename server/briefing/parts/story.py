@@ -6,7 +6,7 @@ from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentenc
 from inner_life.server.briefing.reflections import due_period
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr
-from inner_life.storage.memory.notes import read_notes
+from inner_life.storage.memory.notes import parse_notes
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import byte_size, first_bytes, one_line
 
@@ -40,7 +40,7 @@ def _story(request: BriefingRequest, heard: Digests) -> Draft | None:
         whole = "".join(lines)
         if byte_size(whole) > room:
             return Shown(heading + _shortened(lines, room - byte_size(cut_notice)) + cut_notice, digests, is_cut=True)
-        given = [note.key for reflection in reflections for note in read_notes(reflection.text)]
+        given = [note.key for reflection in reflections for note in parse_notes(reflection.text)]
         return Shown(heading + whole, digests, given=given)
 
     return Draft(render, problems=tuple(problems))

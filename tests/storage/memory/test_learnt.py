@@ -146,8 +146,8 @@ def test_the_memo_spares_parsing_holds_no_words_and_may_be_damaged(home, monkeyp
     (memo,) = (home.root / "state").iterdir()
     assert not any(word in memo.read_bytes() for word in (b"quokka", b"wombat", b"numbat"))
 
-    parsed, parse = [], current.read_notes
-    monkeypatch.setattr(current, "read_notes", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], current.parse_notes
+    monkeypatch.setattr(current, "parse_notes", lambda text: parsed.append(text) or parse(text))
     home.put("openclaw/memory/2026-01-05.md", "- edited (pinned)")
     assert texts(open_memory(home).current_notes().pinned()) == ["edited", "numbat"]
     assert parsed == ["- edited (pinned)"]
