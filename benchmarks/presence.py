@@ -20,8 +20,8 @@ ROUNDS = 40
 # The most that the hook may take, as multiples of `python -c pass`.
 HOOK_TARGET = 12
 BRIEFING_TARGET = 20
-# With no cache, the first turn reads every note for its marks, and every day for milestones.
-NO_CACHE_TARGET = 80
+# With years still to index, nobody should wait longer than this for a turn.
+NO_CACHE_SECONDS = 1
 # The persona is too long for one briefing. The rest of it, and of the events, follows on the next turns.
 TURNS_FOR_THE_REST = 2
 EVERY_TOOLSET = ("--toolsets", "diary,life,persona,world,memory")
@@ -86,9 +86,7 @@ async def compare(young: Path, old: Path, report: Report) -> None:
     time_the_hook(old, times, dice)
 
     print("\nTen years: 36,500 entries, 18,250 events and 3,650 daily notes.")
-    details = f"{unindexed:.0f} ms, the slowest of five turns"
-    ratio = unindexed / median(times["python -c pass"])
-    report.row("hook, with no cache", details, ratio, most=NO_CACHE_TARGET)
+    report.row("hook, with no cache", "seconds, the slowest of five turns", unindexed / 1000, most=NO_CACHE_SECONDS)
     for measure, base, most in (
         *((measure, "python -c pass", target_of(measure)) for measure in times if measure.startswith("hook")),
         ("wake_up", "wake_up at 1 year", 2),

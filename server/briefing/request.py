@@ -49,7 +49,9 @@ class BriefingRequest(NamedTuple):
     last_visit: datetime | None = None
     """When the character was last in another conversation."""
 
-    # These are filled in by briefing.py. They are functions, so that nothing is worked out unless a part asks.
+    # The rest is filled in by briefing.py. Most are functions, so that nothing is worked out unless a part asks.
+    began: float = 0.0
+    """When composing began, as a reading of `time.monotonic`."""
     given: Callable[[], Collection[str]] = frozenset
     """Returns the key of each note and event that the conversation has been given.
 

@@ -1,10 +1,13 @@
 """An index reads only what changed, and one with a time limit goes on at the next question."""
 
+import time
 from datetime import date
 
 import pytest
 
+from inner_life.server.caller import Caller
 from inner_life.server.character import Character
+from inner_life.server.operations.turn import Turn, take_turn
 from inner_life.server.settings import load_settings
 from inner_life.storage.chats.format import Message, as_markdown, chat_heading
 from inner_life.storage.clock import Clock
@@ -21,12 +24,15 @@ CHAT = "openclaw/memory/imported-chats/2026-05.md"
 NOTES = "openclaw/MEMORY.md"
 
 
+def open_character(home):
+    flags = {"workspace": str(home.workspace), "dir": str(home.diary), "toolsets": EVERY_TOOLSET}
+    return Character(load_settings(flags), Clock(ZONE, lambda: home.now))
+
+
 def open_index(home, **options):
     """A new index, as a new process would open it."""
-    flags = {"workspace": str(home.workspace), "dir": str(home.diary), "toolsets": EVERY_TOOLSET}
-    character = Character(load_settings(flags), Clock(ZONE, lambda: home.now))
     home.diary.mkdir(exist_ok=True)
-    return SearchIndex(home.diary / ".cache", "recall", map(Watch, character.sources()), **options)
+    return SearchIndex(home.diary / ".cache", "recall", map(Watch, open_character(home).sources()), **options)
 
 
 def message(number, text):
@@ -130,3 +136,21 @@ def test_among_many_conversations_a_turn_finds_the_newest_message_without_a_scan
     monkeypatch.setattr("inner_life.storage.chats.source.ChatSource.scan_all", None)
     home.put(path, message(14, "Hi") + message(15, "Olga keeps ferrets"))
     assert coming_to_mind(open_index(home, time_limit=60), "ferrets") == ["Olga keeps ferrets"]
+
+
+def test_a_slow_turn_leaves_old_files_to_the_next_and_never_gives_what_they_no_longer_say(home, monkeypatch):
+    monkeypatch.setattr("inner_life.server.character._INDEXING_SECONDS_A_TURN", 60)
+    caller = Caller(open_character(home), "main")
+
+    def recollections(conversation, *, is_slow):
+        monkeypatch.setattr("inner_life.server.briefing.recollecting._SLOW_TURN_SECONDS", 0 if is_slow else 60)
+        briefing = take_turn(caller, Turn(conversation, 9000, "ferrets"))
+        return briefing.partition("# What comes to mind")[2]
+
+    home.put(CHAT, chat_heading("Pets") + message(1, "Olga keeps ferrets"))
+    time.sleep(0.05)  # Or the file would be too new to be known as unchanged.
+    assert recollections("first", is_slow=True) == ""
+    assert "Olga keeps ferrets" in recollections("second", is_slow=False)
+    assert "Olga keeps ferrets" in recollections("third", is_slow=True)
+    home.put(CHAT, chat_heading("Pets") + message(1, "Olga keeps bees"))
+    assert "Olga" not in recollections("fourth", is_slow=True)
