@@ -11,6 +11,8 @@ from jsonschema import Draft202012Validator
 
 # Or each process that a test starts would compile the source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Outside a workspace, commands speak the system's language.
+os.environ["LC_ALL"] = "C.UTF-8"
 
 pytest.register_assert_rewrite("support")
 import forking  # noqa: E402

@@ -23,6 +23,7 @@ from inner_life.storage.clock import Clock
 
 ROOT = Path(__file__).parent.parent
 COMMAND = forking.COMMAND
+UNPRIVILEGED = forking.UNPRIVILEGED
 ZONE = ZoneInfo("Asia/Shanghai")
 NOON = datetime(2026, 10, 14, 12, 0, tzinfo=ZONE)
 REAL_TIME = "TEST_USES_REAL_TIME"  # A variable that is set for the rest of one test, by `Home.use_real_time`.
@@ -61,12 +62,6 @@ def arguments_of(name, earlier):
     if name == "persona_forget":
         return {"ref": earlier["persona_remember"]["ref"]}
     return CALLS[name]
-
-
-# Without root's right to ignore permissions.
-UNPRIVILEGED = (
-    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.name == "posix" and not os.geteuid() else []
-)
 
 
 def _can_link():

@@ -18,6 +18,10 @@ from itertools import cycle
 from pathlib import Path
 
 COMMAND = shutil.which("inner-life", path=sysconfig.get_path("scripts"))
+# Without root's right to ignore permissions. Every fork runs so.
+UNPRIVILEGED = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.name == "posix" and not os.geteuid() else []
+)
 _HERE = Path(__file__).parent
 # macOS has fork, but its system libraries may crash after one.
 _CAN_FORK = sys.platform == "linux" and not os.environ.get("NO_FORKING")
@@ -40,7 +44,7 @@ def command_line(words, environment, *, now=None, through=(), fresh=False):
     """
     words = [str(word) for word in words]
     moment = now.isoformat() if now else ""
-    if _CAN_FORK and not fresh and _only_limits_memory(through) and _read_at_start(environment) == _USUAL_START:
+    if _CAN_FORK and not fresh and _can_be_forked_under(through) and _read_at_start(environment) == _USUAL_START:
         pool = next(_hook_pools) if words[:1] == ["hook"] else "any"
         stand_in = [sys.executable, "-I", "-S", str(_HERE / "stand_in.py"), _warm_process(pool)]
         return [*through, *stand_in, moment, COMMAND, *words]
@@ -49,9 +53,9 @@ def command_line(words, environment, *, now=None, through=(), fresh=False):
     return [*through, COMMAND, *words]
 
 
-def _only_limits_memory(wrapper):
-    """Return whether a wrapper does no more than the stand-in hands on."""
-    return all(word == "prlimit" or str(word).startswith("--as=") for word in wrapper)
+def _can_be_forked_under(wrapper):
+    """Return whether a wrapper only drops root's rights, or limits memory, which the stand-in hands on."""
+    return all(word in ("prlimit", *UNPRIVILEGED) or str(word).startswith("--as=") for word in wrapper)
 
 
 @cache
@@ -64,7 +68,7 @@ def _warm_process(pool):
         listener.bind(address)
         listener.listen()
         process = subprocess.Popen(
-            [sys.executable, _HERE / "warm.py", str(listener.fileno()), "any" if pool == "any" else "hook"],
+            [*UNPRIVILEGED, sys.executable, _HERE / "warm.py", str(listener.fileno()), pool.partition("-")[0]],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             pass_fds=[listener.fileno()],

@@ -107,7 +107,7 @@ def take_the_place_of(request, streams):
     sys.stdout = sys.__stdout__ = reopened(sys.stdout, "w")
     sys.stderr = sys.__stderr__ = reopened(sys.stderr, "w", buffering=1)
     os.environ.clear()
-    os.environ.update(request["environment"])
+    os.environb.update(request["environment"])
     time.tzset()
     os.chdir(request["cwd"])
     os.umask(request["umask"])

@@ -14,14 +14,6 @@ from server.language.chinese import assert_chinese
 from inner_life.server.cli.parser import COMMANDS
 from support import ROOT, UNPRIVILEGED, connected, run
 
-pytestmark = pytest.mark.usefixtures("english_system")
-
-
-@pytest.fixture
-def english_system(monkeypatch):
-    """So that only the setting can bring Chinese."""
-    monkeypatch.setenv("LC_ALL", "C.UTF-8")
-
 
 def said(*words, status=0, names="", **options):
     done = run(*words, status=status, **options)
