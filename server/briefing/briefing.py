@@ -91,8 +91,9 @@ def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, 
 
     # Then those that report the first ones' problems, or avoid repeating what those will show.
     problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
+    successors = tuple(note for draft in first.values() for note in draft.successors)
     last_request = _with_given(request, heard, lambda: laid_out(_in_order(parts, first)))
-    last = _draft_each(last_parts, last_request._replace(problems=problems), heard)
+    last = _draft_each(last_parts, last_request._replace(problems=problems, successors=successors), heard)
     drafts = _in_order(parts, first | last)
     without_fillers = laid_out(drafts)
 

@@ -34,12 +34,13 @@ def notice_of_gone(request: BriefingRequest, title: str, days: Mapping[str, str]
 
 def successors_of(request: BriefingRequest, keys: Collection[str]) -> list[FiledNote]:
     """Return the notes that have taken the place of those with these keys, unless another part gives them."""
-    replaced_by: dict[str, list[str]] = {}
-    for old in request.character.memory.outdated_notes():
-        replaced_by.setdefault(old.note.marks.replaced_by, []).append(old.note.key)
-    gone = set(keys)
-    if all(gone.isdisjoint(earlier) for earlier in replaced_by.values()):
+    memory = request.character.memory
+    gone = memory.lately_replaced().intersection(keys)
+    if not gone:
         return []
+    replaced_by: dict[str, list[str]] = {}
+    for old in memory.outdated_notes():
+        replaced_by.setdefault(old.note.marks.replaced_by, []).append(old.note.key)
     found = [filed for filed in request.notes.newest_first() if _earlier_keys(filed, replaced_by) & gone]
     told_anyway, given = units_told_anyway(request), request.given()
     untold = [filed for filed in found if filed.unit not in told_anyway and filed.note.key not in given]

@@ -12,6 +12,7 @@ from inner_life.server.briefing.part import Digests, Draft, Shown, short_digest
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.briefing.sections import Sheet, capped, how_to_read, joined, section_heading
 from inner_life.server.language import tr, tr_count
+from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.persona.sections import MEMORY, Section
@@ -127,8 +128,9 @@ def _changes(
     digests: Digests,
 ) -> Draft:
     blocks = [section_heading(section, changed=True)]
+    successors = successors_of(request, {each.note.key for each in gone}) if gone else []
     if gone:
-        blocks.append(_notice_of(gone, section, new, request))
+        blocks.append(_notice_of(gone, successors, section, new, request))
     if new:
         blocks.append(tr("New:") + "\n\n")
     lead = "\n\n".join(blocks)
@@ -138,10 +140,12 @@ def _changes(
         excerpt = excerpter().within(room - byte_size(lead), for_pins=0)
         return Shown(lead + excerpt.text, digests, given=[note.key for note in excerpt.notes])
 
-    return Draft(render)
+    return Draft(render, successors=tuple(successors))
 
 
-def _notice_of(gone: list[_GoneNote], section: Section, new: list[Note], request: BriefingRequest) -> str:
+def _notice_of(
+    gone: list[_GoneNote], successors: list[FiledNote], section: Section, new: list[Note], request: BriefingRequest
+) -> str:
     replaced = request.character.memory.lately_replaced()
     # A tool marks a note in MEMORY.md with today's date. One with another date may have been reworded by hand.
     typed_by_hand = [note for note in new if section == MEMORY and note.marks.noted != request.clock.today()]
@@ -151,8 +155,8 @@ def _notice_of(gone: list[_GoneNote], section: Section, new: list[Note], request
         what_became_of(file, noted, count, was_replaced=was_replaced, maybe_edited=noted in edited_days)
         for (file, noted, was_replaced), count in fates.items()
     ]
+    lines += map(what_holds_now, successors)
     if any(note.key in replaced for _, note in gone):
-        lines += map(what_holds_now, successors_of(request, {note.key for _, note in gone}))
         lines.append(tr("Where a newer note differs from an older one, go by the newer."))
     if any(note.key not in replaced for _, note in gone) and request.character.has("memory"):
         lines.append(tr("Before you bring up something from then, check that recall still finds its note."))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from inner_life.server.briefing.budget import cut_middle
 from inner_life.server.briefing.request import BriefingRequest, Half
 from inner_life.server.roles import Right
+from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.problems import Problem
 from inner_life.storage.text import byte_size, digest
 
@@ -45,6 +46,8 @@ class Draft(NamedTuple):
     """Whether it is a pin, or the rest of the persona, which go before other things when not everything fits."""
     problems: tuple[Problem | str, ...] = ()
     """What the part couldn't read. The last part of the briefing reports them."""
+    successors: tuple[FiledNote, ...] = ()
+    """Notes from other files that it gives in place of its own. The recollections' part tells when one of them goes."""
 
     @property
     def has_text(self) -> bool:

@@ -11,6 +11,7 @@ from inner_life.server.briefing.part import Digests
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr
 from inner_life.server.language.dates import iso
+from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.files import LASTING_UNIT
 
 _FILES = "files"
@@ -34,6 +35,12 @@ def record_recalled(request: BriefingRequest, heard: Digests, notes: Iterable[Re
     return digests | {_FILES: state_of_files(request)}
 
 
+def record_successors(request: BriefingRequest, heard: Digests, successors: Iterable[FiledNote]) -> Digests:
+    """Return the digests with these notes added, which the conversation was given in place of others."""
+    recalled = [RecalledNote(filed.note.key, filed.unit, iso(filed.day)) for filed in successors]
+    return heard | record_recalled(request, heard, recalled) if recalled else heard
+
+
 def what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests]:
     """Return what to say of recalled notes that are gone, if any are, and the digests once that is said."""
     state = state_of_files(request)
@@ -47,16 +54,14 @@ def what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests
 
     successors = successors_of(request, gone_keys)
     notice = notice_of_gone(request, tr("What came to mind"), {note.key: note.day for note in gone}, successors)
-    recalled = [RecalledNote(filed.note.key, filed.unit, iso(filed.day)) for filed in successors]
-    return notice, digests | record_recalled(request, digests, recalled)
+    return notice, record_successors(request, digests, successors)
 
 
 def _gone(request: BriefingRequest, notes: list[RecalledNote]) -> list[RecalledNote]:
-    """Return the notes that are no longer in their files, but for those whose going the briefing tells anyway."""
-    memory = request.character.memory
-    present = memory.keys_in({note.unit for note in notes} - units_told_anyway(request))
+    """Return the notes that no file holds any more, but for those whose going the briefing tells anyway."""
+    present = request.character.memory.keys_in({note.unit for note in notes} - units_told_anyway(request))
     missing = [note for note in notes if note.unit in present and note.key not in present[note.unit]]
-    moved = memory.keys_of_today() if missing else set()
+    moved = request.notes.keys() if missing else set()
     return [note for note in missing if note.key not in moved]
 
 

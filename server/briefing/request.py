@@ -9,7 +9,7 @@ from inner_life.server.character import Character
 from inner_life.server.language import tr
 from inner_life.storage.clock import Clock
 from inner_life.storage.life.window import Window, empty_window
-from inner_life.storage.memory.current import CurrentNotes
+from inner_life.storage.memory.current import CurrentNotes, FiledNote
 from inner_life.storage.problems import Problem
 
 Half = Literal["persona", "life"]
@@ -57,6 +57,8 @@ class BriefingRequest(NamedTuple):
 
     For a part that `drafts_last`, the rest of this delivery is included.
     """
+    successors: tuple[FiledNote, ...] = ()
+    """For a part that `drafts_last`: those of the other parts' drafts."""
     read_window: Callable[[], Window] = empty_window
     read_notes: Callable[[], CurrentNotes] | None = None
 

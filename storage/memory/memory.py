@@ -125,9 +125,10 @@ class Memory:
         return {note.key for path in paths for note in self._notes_in(path)}
 
     def keys_in(self, units: Iterable[str]) -> dict[str, set[str]]:
-        """Return the keys of the notes in each of those units whose file is still there."""
-        keys = {}
+        """Return the keys of the notes in each of those units. One whose file has gone has none."""
+        keys: dict[str, set[str]] = {}
         for unit in units:
+            keys[unit] = set()
             for path, _ in self.files.files_of(unit):
                 text = self._persona.reader.text(Path(path), [])
                 keys[unit] = {note.key for note in parse_notes(text, with_bare_headings=True)}

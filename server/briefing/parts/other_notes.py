@@ -137,11 +137,8 @@ def _line(filed: FiledNote, longest: int) -> str:
 def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests]:
     """Return a notice of the shown notes that were replaced or forgotten since, and the digests once it is given."""
     shown = {key: day for key, day in heard.items() if key not in (_FILES, _MAY_OWE)}
-    gone = dict(shown)
-    for filed in request.notes.newest_first() if gone else ():
-        gone.pop(filed.note.key, None)
-        if not gone:
-            break
+    current = request.notes.keys() if shown else set()
+    gone = {key: day for key, day in shown.items() if key not in current}
     digests = {key: day for key, day in shown.items() if key not in gone} | {_FILES: state_of_files(request)}
     if not gone:
         return "", digests

@@ -1,12 +1,13 @@
 """What the user's message brings to mind, from memory and the past life. Never from the diary."""
 
 from inner_life.server.briefing.part import Digests, Draft, Part, sentence_draft
-from inner_life.server.briefing.recollected import what_is_gone
+from inner_life.server.briefing.recollected import record_successors, what_is_gone
 from inner_life.server.briefing.request import BriefingRequest
 
 
 def _draft(request: BriefingRequest, heard: Digests) -> Draft | None:
     notice, digests = what_is_gone(request, heard) if heard else ("", heard)
+    digests = record_successors(request, digests, request.successors)
     if request.message.strip() and request.character.settings.associate:
         draft = _recollections(request, digests, notice)
         if draft:

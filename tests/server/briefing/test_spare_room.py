@@ -1,6 +1,13 @@
+import os
 from datetime import date, timedelta
 
 import pytest
+
+from inner_life.server.character import Character
+from inner_life.server.settings import load_settings
+from inner_life.storage.clock import Clock
+from inner_life.storage.memory.new_note import NewNote
+from support import ZONE
 
 
 @pytest.fixture
@@ -85,3 +92,36 @@ def test_a_conversation_hears_the_words_that_replaced_a_note(home, budget):
 
     client.call("persona_forget", ref=ref)
     assert "forgotten" in home.say("", "--budget", budget)
+
+
+@pytest.mark.parametrize("file", ["MEMORY.md", "memory/2026-10-13.md"])
+def test_a_conversation_hears_when_a_correction_that_was_filed_elsewhere_is_forgotten(home, file):
+    home.put(f"openclaw/{file}", "- Noor runs a bakery\n- Gulls nest on the roof\n")
+    assert "runs a bakery" in home.say()
+    client = home.open()
+    ref = client.call("recall", query="bakery")["hits"][0]["ref"]
+    character = Character(load_settings({"workspace": str(home.workspace)}), Clock(ZONE, lambda: home.now))
+    ref = str(character.memory.keeper.remember(NewNote("Noor runs a café", subject="Noor"), ref).ref)  # As a job does.
+    assert "What holds now: Noor runs a café" in home.say()
+    assert home.say() == ""
+
+    client.call("persona_forget", ref=ref)
+    news = home.say()
+    assert ("forgotten" in news, "café" in news, home.say()) == (True, False, "")
+
+
+@pytest.mark.parametrize("fate", ["forgotten", "deleted", "moved"])
+def test_a_conversation_hears_of_a_recollected_note_that_went_with_its_file(home, fate):
+    home.put("openclaw/SOUL.md", "soul " * 200)
+    path = home.put("openclaw/memory/learnt/noor.md", "## Noor\n\n- Noor runs a bakery (noted 2026-03-01)\n")
+    home.put("openclaw/memory/zoo.md", "".join(f"- Gull {number} (noted 2026-04-01)\n" for number in range(60)))
+    assert "bakery" not in home.say("", "--budget", "1500")
+    assert "runs a bakery" in home.say("Noor's bakery", "--budget", "1500")
+    if fate == "forgotten":
+        client = home.open()
+        client.call("persona_forget", ref=client.call("recall", query="bakery")["hits"][0]["ref"])
+    else:
+        path.rename(home.workspace / "openclaw/memory/friends.md" if fate == "moved" else home.root / "bin.md")
+        os.utime(path.parent.parent)
+    assert not path.exists()
+    assert ("forgotten" in home.say("", "--budget", "1500")) == (fate != "moved")
