@@ -7,7 +7,7 @@ from typing import Literal
 from inner_life.server.importing.conditions import RANDOM_VALUE, UNKNOWN_VALUE, Truth, truth_of
 from inner_life.server.importing.templates import TEMPLATE_MACRO, templates_as_macros
 from inner_life.server.importing.user_name import USER, UserPlaces, fill_in_user
-from inner_life.server.importing.word_lists import read_words
+from inner_life.storage.word_files import words_in
 
 Undecided = Literal["first", "none", "guess"]
 
@@ -38,7 +38,7 @@ _COMMAND = re.compile(
     """,
     re.IGNORECASE | re.ASCII | re.VERBOSE,
 )
-_LIVE_VALUES = read_words("live_values.txt") | {TEMPLATE_MACRO}
+_LIVE_VALUES = frozenset(words_in("live_values.txt", beside=__file__)) | {TEMPLATE_MACRO}
 _LAYOUT = {"newline": "\n", "br": "\n", "space": " "}
 _DEEPEST = 32
 

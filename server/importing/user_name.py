@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from inner_life.server.importing.word_lists import read_words
 from inner_life.storage.lore.words import is_whole_word
 from inner_life.storage.search.folding import unify
 from inner_life.storage.text import digest
+from inner_life.storage.word_files import words_in
 
 UserPlaces = dict[str, list[list[int]]]
 """By the digest of an imported line, the start and end of each place where the user's name stands for a macro.
@@ -19,7 +19,7 @@ A line with no places holds the same name as the card's own word: the card had a
 USER = "\0"
 """Stands for the user in a text whose other macros are resolved. Text that was tidied holds none."""
 _MACRO = "{{user}}"
-_COMMON_WORDS = read_words("common_words.txt")
+_COMMON_WORDS = frozenset(words_in("common_words.txt", beside=__file__))
 _NO_NAMES = ("the", "of", "de", "van", "von", "mr", "mrs", "ms", "dr", "sir", "lady", "lord", "captain")
 
 

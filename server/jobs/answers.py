@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -14,6 +13,7 @@ from inner_life.schemas.jobs import Answer
 from inner_life.server.jobs.models.model import Reply
 from inner_life.server.language import labelled, listed, tr
 from inner_life.storage.text import encodable
+from inner_life.storage.word_files import lines_of
 
 A = TypeVar("A", bound=Answer)
 
@@ -51,8 +51,7 @@ def require_real_text(field: str, text: str) -> None:
 
 @cache
 def _non_answers() -> list[re.Pattern[str]]:
-    lines = Path(__file__).with_name("non_answers.txt").read_text("utf-8").splitlines()
-    return [re.compile(line, re.IGNORECASE) for line in lines if line and not line.startswith("#")]
+    return [re.compile(line, re.IGNORECASE) for line in lines_of("non_answers.txt", beside=__file__)]
 
 
 def _without_thoughts(text: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
 from inner_life.schemas import jobs as answers
 from inner_life.server.character import Character
@@ -25,6 +24,7 @@ from inner_life.server.language.dates import time_since
 from inner_life.storage.jobs.done import DoneList
 from inner_life.storage.jobs.outbox import Outbox
 from inner_life.storage.text import byte_size, one_line, tidy
+from inner_life.storage.word_files import lines_of
 
 # The lowest limits among the usual notification services.
 _MOST_CHARACTERS = 1000
@@ -112,7 +112,7 @@ def _apply(context: JobContext, task: Task, answer: answers.ReachOutAnswer) -> s
 
 def _means_silence(message: str) -> bool:
     words = message.strip(_WRAPPING).lower()
-    return not words or words in Path(__file__).with_name("silences.txt").read_text("utf-8").splitlines()
+    return not words or words in lines_of("silences.txt", beside=__file__)
 
 
 REACH_OUT = Job("reach_out", None, "main", answers.ReachOutAnswer, _due, _prompt, _apply)

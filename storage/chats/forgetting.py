@@ -1,7 +1,6 @@
 """Keeps a request to forget out of the conversations, since it usually repeats what is to be forgotten."""
 
 from datetime import timedelta
-from pathlib import Path
 
 from inner_life.storage.chats.conversations import Conversation, Conversations
 from inner_life.storage.chats.editing import edit_message
@@ -10,6 +9,7 @@ from inner_life.storage.clock import Clock
 from inner_life.storage.files.workspace import Workspace
 from inner_life.storage.search.tokens import tokenize
 from inner_life.storage.text import BLANK
+from inner_life.storage.word_files import lines_of
 
 _LONGEST_TURN = timedelta(minutes=30)
 _FEWEST_SHARED_TERMS = 2
@@ -35,8 +35,7 @@ def drop_request(store: Conversations, boundary: Workspace, clock: Clock, forgot
 
 def may_ask_to_forget(message: str) -> bool:
     text = message.lower().replace("’", "'")
-    lines = Path(__file__).with_name("forget_requests.txt").read_text(encoding="utf-8").splitlines()
-    return any(line in text for line in lines if not line.startswith("#"))
+    return any(line in text for line in lines_of("forget_requests.txt", beside=__file__))
 
 
 def telling_terms(text: str) -> set[str]:
