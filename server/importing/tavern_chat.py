@@ -57,13 +57,15 @@ def _add_line(chat: Chat, fields: Fields) -> None:
     by_user = switch_in(fields, "is_user")
     is_from_chub = isinstance(fields["mes"], dict)
     text = text_in(fields["mes"], "message") if is_from_chub else text_in(fields, "mes")
+    known_as = text if text.startswith("<Thoughts>") else ""  # In stored chats, RisuAI's thinking is part of the id.
     if not by_user:
         text = without_reasoning(text)
     if not text or _is_notice(fields):
         chat.skipped += 1
         return
     moment = moment_of(fields.get("send_date"))
-    chat.messages.append(ImportedMessage(speaker=text_in(fields, "name"), by_user=by_user, moment=moment, text=text))
+    speaker = text_in(fields, "name")
+    chat.messages.append(ImportedMessage(speaker=speaker, by_user=by_user, moment=moment, text=text, known_as=known_as))
     if isinstance(fields.get("swipes"), list):
         chat.alternatives += max(len(fields["swipes"]) - 1, 0)
 

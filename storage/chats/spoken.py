@@ -3,6 +3,7 @@
 from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.search.markup import visible_text
 
+# An imported message's id is made from what is left. With one more tag here, a chat imported again would double.
 _REASONING = lazy_pattern(r"(?s)\A<(think|thinking|Thoughts)>.*?</\1>\s*")
 _CSS = lazy_pattern(r"(?i)<style[\s>]|<[a-z][^<>]{0,500}\sstyle=")
 

@@ -47,3 +47,10 @@ def test_constant_lore_that_a_first_key_pushed_out_follows(home):
     first, second, third = (home.hook(prompt=message) for message in ("sword", "hi", "ok"))
     assert ("blade" in first, "Law" in second, third) == (True, True, "")
     assert [(first + second).count(f"Law{number}") for number in range(4)] == [1] * 4
+
+
+def test_a_message_with_risuais_thinking_has_the_id_that_38cc4e0_gave_it(home):
+    line = {"name": "Ida", "mes": "<Thoughts>Musing</Thoughts>\nHello.", "send_date": "2025-05-01T10:02:00Z"}
+    imported(home, "chat.jsonl", json.dumps(line | {"is_user": False}))
+    (stored,) = (home.workspace / "openclaw/memory/imported-chats").glob("*.md")
+    assert stored.read_text("utf-8").endswith("<!-- abe18a12629a72d5 character -->\n\nHello.\n")
