@@ -1,19 +1,18 @@
 """Whether a host is installed, and what its config says to run."""
 
 import os
-import shutil
 from collections.abc import Iterator
 
 from inner_life.server.hosts.config_file import ConfigFile, read, refusing_if_unreadable, with_us
 from inner_life.server.hosts.host import Host
-from inner_life.server.hosts.launch import NAME, Command
+from inner_life.server.hosts.launch import NAME, Command, program_in
 from inner_life.server.hosts.setup import Setup
 from inner_life.server.language import tr
 
 
 def is_installed(host: Host, setup: Setup) -> bool:
     """Say whether its program is on the PATH, or it has a folder that `connect` didn't make."""
-    if host.program and shutil.which(host.program, path=setup.settings.environment.get("PATH")):
+    if host.program and program_in(os.get_exec_path(setup.settings.environment), host.program):
         return True
     if not setup.folder.is_dir():
         return False
