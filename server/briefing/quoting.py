@@ -4,16 +4,16 @@ import re
 
 from inner_life.server.language import tr
 
-_LINE_START = r"(?:^|(?<=[\r\x0b\x0c\x85\u2028\u2029]))"
 # A heading, a heading's underline, or a fence or comment that would swallow what follows.
-_STRUCTURE = r"(?=#{1,6}(?:\s|$)|=+[ \t]*$|-+[ \t]*$|```|~~~|<!--)"
+_STRUCTURE = r"(?=#{1,6}(?:\s|$)|=+\s*$|-+\s*$|```|~~~|<!--)"
 _TOP_HEADING = r"^([ \t]*+)(?=#(?:\s|$)|=+\s*$)"
 _FENCE = r"\s*+(`{3,}+(?!.*`)|~{3,}+)(.*)"
 
 
 def as_text(text: str) -> str:
     """Return the text with Markdown's backslash before whatever would open a block of its own."""
-    return re.sub(rf"{_LINE_START}([ \t]*+){_STRUCTURE}", r"\1\\", text, flags=re.MULTILINE)
+    lines = text.splitlines(keepends=True)
+    return "".join(re.sub(rf"^([ \t]*+){_STRUCTURE}", r"\1\\", line) for line in lines)
 
 
 def as_subsection(text: str) -> str:
