@@ -76,6 +76,7 @@ def _is_wanted(part: Part, request: BriefingRequest) -> bool:
         return False
     if part.toolset and not request.character.has(part.toolset):
         return False
+    # A plugin may ask for the persona and the life apart, to put each half in its own place.
     return request.half is None or part.half in (None, request.half)
 
 
@@ -89,7 +90,8 @@ def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, 
     # First, the parts that stand alone.
     first = _draft_each(first_parts, _with_given(request, heard, lambda: Delivery("", {})), heard)
 
-    # Then those that report the first ones' problems, or avoid repeating what those will show.
+    # Then those that report the first ones' problems, keep track of the corrected notes that they give (`successors`),
+    # or avoid repeating what they will show.
     problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
     successors = tuple(note for draft in first.values() for note in draft.successors)
     last_request = _with_given(request, heard, lambda: laid_out(_in_order(parts, first)))

@@ -4,12 +4,13 @@ Notes are Markdown, in `MEMORY.md` (the *lasting* file), in a *daily* file for e
 
 - A *ref* names one note. Its *key* is a digest of its words. Its *marks* are its pin, its dates, and its
   *cues*: extra words by which a search finds it.
-- Its *subject* is its file's topic and the headings above it. The same words under another subject are another note.
+- Its *subject* is its file's topic and the headings above it. The same words under another subject are another note,
+  so its *identity* is a digest of both its key and its subject.
 - A corrected note isn't deleted. It becomes *outdated*, and moves to `replaced-notes/`. Only `forgetting.py` deletes.
 - A text is *withheld*, and never comes up unasked, if it holds something that the user asked us to forget.
 
-Nothing here writes to disk. Each method gives `apply` a function that edits the texts of a `Change`. `apply` holds
-the lock, and then saves all those files or none, in an order in which a crash loses no note.
+The saving itself is left to `apply`. Each method gives it a function that edits the texts of a `Change`. It
+holds the lock, and then saves all those files or none, in an order in which a crash loses no note.
 """
 
 from pathlib import Path
@@ -203,6 +204,7 @@ def _find_duplicate(
         if note.key != key or note == other_than or note.is_heading or note.is_outdated:
             continue
         found = _open_note(change, file, note)
+        # "Noor rows" says the same under the heading "Noor" as under none, so a subject that the text names is ignored.
         has_the_same_subject = unnamed_in(text, found.subject) == unnamed_in(text, subject)
         if has_the_same_subject and dates_agree(note.marks, marks):
             return found

@@ -8,8 +8,8 @@ something wrong. A memory therefore has two scores: a search's rank puts it in o
 2. Shortlist and rank the memories that share words with the message, and drop the weak ones. If the message names a
    time, such as "last Friday", that time is searched first, and its memories lead.
 3. Of the best five, take up to three that the conversation doesn't have yet.
-4. If that leaves room, do the same among the character's own lines in old chats, and add the best one.
-5. Add to each memory the later ones on its subject.
+4. If that leaves room, search the character's own lines in old chats, and add the best one, if that one is new.
+5. Drop any whose file has changed since it was indexed, and add to each of the rest the later ones on its subject.
 """
 
 import sqlite3
@@ -45,7 +45,7 @@ class Rules(NamedTuple):
     is_new: Callable[[Hit], bool] = lambda hit: True
     """False for one that the conversation has already. It isn't given, but still counts among the best five."""
     can_be_followed_up: Callable[[Hit], bool] = lambda hit: True
-    """False for one that neither has follow-ups nor is one."""
+    """False for one that may neither be given follow-ups nor be given as one."""
     own_names: str = ""
     """The user's and the character's. Sharing one of these doesn't make a memory a follow-up."""
     present_unit: Unit | None = None
