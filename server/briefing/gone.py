@@ -8,6 +8,7 @@ from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.files import LASTING_UNIT
+from inner_life.storage.memory.subjects import names
 from inner_life.storage.persona.sections import DAILY
 from inner_life.storage.text import one_line
 
@@ -34,13 +35,12 @@ def notice_of_gone(request: BriefingRequest, title: str, days: Mapping[str, str]
 
 def successors_of(request: BriefingRequest, keys: Collection[str]) -> list[FiledNote]:
     """Return the notes that have taken the place of those with these keys, unless another part gives them."""
-    memory = request.character.memory
-    gone = memory.lately_replaced().intersection(keys)
-    if not gone:
-        return []
     replaced_by: dict[str, list[str]] = {}
-    for old in memory.outdated_notes():
+    for old in request.character.memory.outdated_notes():  # All, since a conversation may be taken up after months.
         replaced_by.setdefault(old.note.marks.replaced_by, []).append(old.note.key)
+    gone = set(keys)
+    if all(gone.isdisjoint(earlier) for earlier in replaced_by.values()):
+        return []
     found = [filed for filed in request.notes.newest_first() if _earlier_keys(filed, replaced_by) & gone]
     told_anyway, given = units_told_anyway(request), request.given()
     untold = [filed for filed in found if filed.unit not in told_anyway and filed.note.key not in given]
@@ -69,8 +69,15 @@ def units_told_anyway(request: BriefingRequest) -> set[str]:
 
 def what_holds_now(successor: FiledNote) -> str:
     """Return a sentence with the words of a note that has replaced another."""
-    text = f"{one_line(successor.note.text, _LONGEST_SUCCESSOR)} {successor.note.marks.for_display()}"
-    return tr("What holds now: {note}", note=text.strip())
+    text = one_line(successor.note.text, _LONGEST_SUCCESSOR)
+    return tr("What holds now: {note}", note=with_subject_and_marks(successor, text))
+
+
+def with_subject_and_marks(filed: FiledNote, text: str) -> str:
+    """Return a note's text as it is given away from its file: after its subject, unless the text names that."""
+    needs_its_subject = filed.subject and not names(text, filed.subject)
+    subject = f"[{one_line(filed.subject, 60)}]" if needs_its_subject else ""
+    return " ".join(filter(None, (subject, text, filed.note.marks.for_display().strip())))
 
 
 def what_became_of(file: str, noted: str, count: int, *, was_replaced: bool, maybe_edited: bool) -> str:

@@ -14,7 +14,7 @@ from inner_life.server.briefing.sections import Sheet, capped, how_to_read, join
 from inner_life.server.language import tr, tr_count
 from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.files import KEY_LENGTH
-from inner_life.storage.memory.notes import Note, parse_notes
+from inner_life.storage.memory.notes import Note
 from inner_life.storage.persona.sections import MEMORY, Section
 from inner_life.storage.text import byte_size
 
@@ -108,15 +108,22 @@ def _new_notes(sheets: list[Sheet], heard: Digests) -> list[Note]:
 
 def _gone_notes(sheets: list[Sheet], heard: Digests, request: BriefingRequest) -> list[_GoneNote]:
     """Return what has left the files that are still loaded. A note that only moved, or got other marks, hasn't."""
-    current = {note.key for sheet in sheets for note in parse_notes(sheet.text)}
-    missing = [
+    had = [
         _GoneNote(sheet.name, note)
         for sheet in sheets
         for note in _heard_notes(heard.get(short_digest(sheet.name), ""))
-        if note.key not in current
     ]
-    moved = request.character.memory.keys_of_today() if missing else set()
-    return [gone for gone in missing if gone.note.key not in moved]
+    current = [note for sheet in sheets for note in notes_of([sheet])]
+    current_keys = Counter(note.key for note in current)
+    lost_keys = Counter(each.note.key for each in had) - current_keys
+    if not lost_keys:
+        return []
+    memory = request.character.memory
+    # The words of a replaced note may still stand under another heading, about someone else.
+    moved = (memory.keys_of_today() | current_keys.keys()) - memory.lately_replaced()
+    gone_keys = lost_keys.keys() - moved
+    in_place = {_HeardNote.of(note).id_by_place for note in current}
+    return [each for each in had if each.note.key in gone_keys and each.note.id_by_place not in in_place]
 
 
 def _changes(

@@ -58,10 +58,17 @@ def what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests
 
 
 def _gone(request: BriefingRequest, notes: list[RecalledNote]) -> list[RecalledNote]:
-    """Return the notes that no file holds any more, but for those whose going the briefing tells anyway."""
-    present = request.character.memory.keys_in({note.unit for note in notes} - units_told_anyway(request))
-    missing = [note for note in notes if note.unit in present and note.key not in present[note.unit]]
-    moved = request.notes.keys() if missing else set()
+    """Return the notes that are no longer in their files, but for those whose going the briefing tells anyway."""
+    memory = request.character.memory
+    units = {note.unit for note in notes} - units_told_anyway(request)
+    present = memory.keys_in(units)
+    missing = [note for note in notes if note.unit in units and note.key not in present.get(note.unit, ())]
+    if not missing:
+        return []
+    has_lost_a_file = any(note.unit not in present for note in missing)  # It may only have been renamed.
+    elsewhere = memory.keys_anywhere() if has_lost_a_file else memory.keys_of_today()
+    # The words of a note that was replaced or forgotten may still stand elsewhere, about someone else.
+    moved = elsewhere - memory.lately_replaced() - memory.withheld().keys
     return [note for note in missing if note.key not in moved]
 
 

@@ -58,7 +58,7 @@ class BriefingRequest(NamedTuple):
     For a part that `drafts_last`, the rest of this delivery is included.
     """
     successors: tuple[FiledNote, ...] = ()
-    """For a part that `drafts_last`: those of the other parts' drafts."""
+    """For a part that `drafts_last`: the notes that other parts give in place of ones that were replaced."""
     read_window: Callable[[], Window] = empty_window
     read_notes: Callable[[], CurrentNotes] | None = None
 

@@ -141,9 +141,10 @@ class CurrentNotes:
         listed = sorted(latest_written_first, key=lambda each: each.outline.day, reverse=True)
         return self._read(each for each in listed if not self._is_withheld(each))
 
-    def keys(self) -> set[str]:
-        """Return the key of every note that may come up unasked. No file is read for this."""
-        return {each.outline.id[:KEY_LENGTH] for each in self._listed if not self._is_withheld(each)}
+    def with_keys(self, keys: set[str]) -> list[FiledNote]:
+        """Return the notes that have one of these keys, and may come up unasked."""
+        wanted = keys - self._withheld.keys
+        return list(self._read(each for each in self._listed if each.outline.id[:KEY_LENGTH] in wanted))
 
     def pinned(self) -> list[FiledNote]:
         """Return the notes that are pinned, themselves or by a heading. Those of `MEMORY.md` come first."""

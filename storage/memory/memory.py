@@ -117,22 +117,20 @@ class Memory:
 
     def lately_replaced(self) -> set[str]:
         """Return the keys of the notes that became outdated in the last two months that had any."""
-        paths = [
-            folder / name
-            for folder in self.files.replaced_folders()
-            for name in self._persona.reader.names(folder, [])[-2:]
-        ]
+        paths = []
+        for folder in self.files.replaced_folders():
+            months = [name for name in self._persona.reader.names(folder, []) if name[0].isdigit()]
+            paths += [folder / name for name in months[-2:]]
         return {note.key for path in paths for note in self._notes_in(path)}
 
     def keys_in(self, units: Iterable[str]) -> dict[str, set[str]]:
-        """Return the keys of the notes in each of those units. One whose file has gone has none."""
-        keys: dict[str, set[str]] = {}
-        for unit in units:
-            keys[unit] = set()
-            for path, _ in self.files.files_of(unit):
-                text = self._persona.reader.text(Path(path), [])
-                keys[unit] = {note.key for note in parse_notes(text, with_bare_headings=True)}
-        return keys
+        """Return the keys of the notes in each of those units whose file is still there."""
+        return {unit: self._keys_in(Path(path)) for unit in units for path, _ in self.files.files_of(unit)}
+
+    def keys_anywhere(self) -> set[str]:
+        """Return the keys of all the notes that aren't outdated. This reads every file."""
+        paths = (path for path in self._every_file() if not is_outdated(self.files.name_of(path)))
+        return {key for path in paths for key in self._keys_in(path)}
 
     def keys_of_today(self) -> set[str]:
         """Return the keys of the notes in the two files that a note can move to today."""
@@ -162,3 +160,7 @@ class Memory:
 
     def _notes_in(self, path: Path) -> list[Note]:
         return parse_notes(self._persona.reader.text(path, []))
+
+    def _keys_in(self, path: Path) -> set[str]:
+        """Return the keys of all in the file that a search can find, which includes a heading with nothing under it."""
+        return {note.key for note in parse_notes(self._persona.reader.text(path, []), with_bare_headings=True)}

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from inner_life.server.briefing.gone import notice_of_gone, state_of_files, successors_of
+from inner_life.server.briefing.gone import notice_of_gone, state_of_files, successors_of, with_subject_and_marks
 from inner_life.server.briefing.part import Digests, Draft, Part, Shown, sentence_draft
 from inner_life.server.briefing.request import BriefingRequest
 from inner_life.server.language import labelled, tr, tr_count
 from inner_life.server.language.dates import iso
 from inner_life.storage.memory.current import FiledNote
-from inner_life.storage.memory.subjects import names
+from inner_life.storage.memory.files import KEY_LENGTH
 from inner_life.storage.persona.sections import MEMORY
 from inner_life.storage.text import byte_size, first_bytes, one_line
 
@@ -44,7 +44,7 @@ def _pins(request: BriefingRequest, heard: Digests) -> Draft | None:
         waiting = len(owed) - len(chosen)
         text = lead + "".join(line for _, line in chosen) + _more_pins(request, waiting)
         # The other parts report what becomes of the notes in their own files.
-        tracked = {filed.note.key: iso(filed.day) for filed, _ in chosen if not _is_in_memory_md(filed)}
+        tracked = _tracked(filed for filed, _ in chosen if not _is_in_memory_md(filed))
         still_owed = {_MAY_OWE: "yes"} if waiting else {}
         keys = [filed.note.key for filed, _ in chosen]
         return Shown(text, digests | tracked | still_owed, is_cut=bool(waiting), given=keys)
@@ -88,9 +88,9 @@ def _spare(request: BriefingRequest, heard: Digests) -> Draft | None:
         chosen = _that_fit(candidates, room, _LONGEST_SPARE_NOTE)
         if not chosen:
             return Shown("", {})
-        tracked = {filed.note.key: iso(filed.day) for filed, _ in chosen}
+        keys = [filed.note.key for filed, _ in chosen]
         text = lead + "".join(line for _, line in chosen)
-        return Shown(text, tracked | {_FILES: state_of_files(request)}, given=list(tracked))
+        return Shown(text, _tracked(filed for filed, _ in chosen) | {_FILES: state_of_files(request)}, given=keys)
 
     return Draft(render, in_items=True, speaks_alone=False)
 
@@ -128,23 +128,33 @@ def _line(filed: FiledNote, longest: int) -> str:
     text = one_line(filed.note.text)
     if byte_size(text) > longest:
         text = first_bytes(text, longest) + "…"
-    needs_its_subject = filed.subject and not names(text, filed.subject)
-    subject = f"[{one_line(filed.subject, 60)}]" if needs_its_subject else ""
-    text = " ".join(filter(None, (subject, text, filed.note.marks.for_display().strip())))
+    text = with_subject_and_marks(filed, text)
     return "\n- " + (labelled(filed.day, text) if filed.day else text)
+
+
+def _tracked(notes: Iterable[FiledNote]) -> Digests:
+    """Return each note's day, by its key and then its identity. Two people's notes may have the same words."""
+    return {filed.note.key + filed.identity: iso(filed.day) for filed in notes}
 
 
 def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests]:
     """Return a notice of the shown notes that were replaced or forgotten since, and the digests once it is given."""
-    shown = {key: day for key, day in heard.items() if key not in (_FILES, _MAY_OWE)}
-    current = request.notes.keys() if shown else set()
-    gone = {key: day for key, day in shown.items() if key not in current}
-    digests = {key: day for key, day in shown.items() if key not in gone} | {_FILES: state_of_files(request)}
+    shown = {name: day for name, day in heard.items() if name not in (_FILES, _MAY_OWE)}
+    gone = _gone_among(shown, request) if shown else []
+    digests = {name: day for name, day in shown.items() if name not in gone} | {_FILES: state_of_files(request)}
     if not gone:
         return "", digests
-    successors = successors_of(request, gone)
-    notice = notice_of_gone(request, tr("More that you remember"), gone, successors)
-    return notice, digests | {filed.note.key: iso(filed.day) for filed in successors}
+    days = {name[:KEY_LENGTH]: shown[name] for name in gone}
+    successors = successors_of(request, days)
+    return notice_of_gone(request, tr("More that you remember"), days, successors), digests | _tracked(successors)
+
+
+def _gone_among(shown: Digests, request: BriefingRequest) -> list[str]:
+    """Return those of the tracked notes that have gone. One that only got another subject hasn't."""
+    in_the_same_words = request.notes.with_keys({name[:KEY_LENGTH] for name in shown})
+    unchanged = _tracked(in_the_same_words)
+    moved = {filed.note.key for filed in in_the_same_words} - request.character.memory.lately_replaced()
+    return [name for name in shown if name not in unchanged and name[:KEY_LENGTH] not in moved]
 
 
 PARTS = [

@@ -10,6 +10,14 @@ from inner_life.storage.memory.new_note import NewNote
 from support import ZONE
 
 
+def correct(home, old_words, subject, new_text):
+    """Corrects a note as a job does, which files the new one under its subject. Returns the new ref."""
+    memory = Character(load_settings({"workspace": str(home.workspace)}), Clock(ZONE, lambda: home.now)).memory
+    notes = memory.current_notes().newest_first()
+    (old,) = (filed for filed in notes if old_words in filed.note.text and filed.subject in ("", subject))
+    return str(memory.keeper.remember(NewNote(new_text, subject=subject), old.ref).ref)
+
+
 @pytest.fixture
 def noted(home):
     home.put("openclaw/SOUL.md", "Soul")
@@ -98,14 +106,11 @@ def test_a_conversation_hears_the_words_that_replaced_a_note(home, budget):
 def test_a_conversation_hears_when_a_correction_that_was_filed_elsewhere_is_forgotten(home, file):
     home.put(f"openclaw/{file}", "- Noor runs a bakery\n- Gulls nest on the roof\n")
     assert "runs a bakery" in home.say()
-    client = home.open()
-    ref = client.call("recall", query="bakery")["hits"][0]["ref"]
-    character = Character(load_settings({"workspace": str(home.workspace)}), Clock(ZONE, lambda: home.now))
-    ref = str(character.memory.keeper.remember(NewNote("Noor runs a café", subject="Noor"), ref).ref)  # As a job does.
+    ref = correct(home, "bakery", "Noor", "Noor runs a café")
     assert "What holds now: Noor runs a café" in home.say()
     assert home.say() == ""
 
-    client.call("persona_forget", ref=ref)
+    home.open().call("persona_forget", ref=ref)
     news = home.say()
     assert ("forgotten" in news, "café" in news, home.say()) == (True, False, "")
 
@@ -125,3 +130,51 @@ def test_a_conversation_hears_of_a_recollected_note_that_went_with_its_file(home
         os.utime(path.parent.parent)
     assert not path.exists()
     assert ("forgotten" in home.say("", "--budget", "1500")) == (fate != "moved")
+
+
+@pytest.mark.parametrize("shown", ["in MEMORY.md", "in the spare room", "as a recollection"])
+def test_the_same_words_about_someone_else_do_not_hide_a_correction(home, shown):
+    home.put("openclaw/SOUL.md", "soul " * 200)
+    home.put("openclaw/memory/zoo.md", "".join(f"- Gull {number} (noted 2026-04-01)\n" for number in range(60)))
+    sections = {name: f"## {name}\n\n- Is allergic to peanuts (noted 2026-03-01)\n" for name in ("Noor", "Ida")}
+    if shown == "in MEMORY.md":
+        home.put("openclaw/MEMORY.md", "\n".join(sections.values()))
+    else:
+        for name, section in sections.items():
+            home.put(f"openclaw/memory/learnt/{name.lower()}.md", section)
+    budget = ("--budget", "1500" if shown == "as a recollection" else "9500")
+    assert "peanuts" in home.say("", *budget) + home.say("How is Noor?", *budget)
+
+    correct(home, "peanuts", "Noor", "Is allergic to walnuts")
+    news = home.say("", *budget)
+    assert "A note of 2026-03-01 was replaced" in news
+    assert "What holds now: [Noor] Is allergic to walnuts" in news
+    assert home.say("", *budget) == ""
+
+
+def test_a_conversation_that_is_taken_up_after_months_hears_what_holds_now(home):
+    home.put("openclaw/SOUL.md", "Soul")
+    home.put("openclaw/memory/learnt/noor.md", "## Noor\n\n- Noor runs a bakery (noted 2026-03-01)\n")
+    assert "bakery" in home.say()
+    correct(home, "bakery", "Noor", "Noor runs a café")
+    for month in ("2026-11", "2026-12"):
+        home.put(f"openclaw/memory/learnt/replaced-notes/{month}.md", f"## replaced {month}-01\n\n- Gulls\n")
+    assert "What holds now: Noor runs a café" in home.say()
+
+
+def test_stray_files_among_the_replaced_notes_do_not_turn_a_correction_into_a_forgetting(home):
+    home.put("openclaw/SOUL.md", "Soul")
+    home.put("openclaw/memory/learnt/noor.md", "## Noor\n\n- Noor runs a bakery (noted 2026-03-01)\n")
+    assert "bakery" in home.say()
+    correct(home, "bakery", "Noor", "Noor runs a café")
+    for name in ("desktop.ini", "Thumbs.db"):
+        home.put(f"openclaw/memory/learnt/replaced-notes/{name}", "x")
+    assert "was replaced, and is no longer true" in home.say()
+
+
+def test_a_recollected_heading_has_not_gone_when_its_file_is_renamed(home):
+    home.put("openclaw/SOUL.md", "Soul")
+    path = home.put("openclaw/memory/people.md", "## Noor runs a bakery\n\n## Olga keeps ferrets\n")
+    assert "runs a bakery" in home.say("Noor's bakery")
+    path.rename(path.with_name("friends.md"))
+    assert home.say() == ""
