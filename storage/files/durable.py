@@ -8,13 +8,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import lru_cache
 from pathlib import Path
 from threading import get_ident
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from inner_life.storage.files.anchors import require_in_place
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Problem, Refusal
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 PRIVATE_FILE = 0o600
 PRIVATE_FOLDER = 0o700
@@ -54,9 +58,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def _acquire(folder: Path) -> Callable[[], None]:
     """Wait for the folder's lock, and return the function that releases it."""
-    from filelock import FileLock  # Slow to import, and most runs of the hook take no lock.
-
-    lock = FileLock(folder / LOCK_NAME, mode=PRIVATE_FILE)
+    lock = _lock_of(folder)
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         make_folder(folder)  # Each time, or the library would make a folder again that was moved while we waited.
@@ -68,6 +70,14 @@ def _acquire(folder: Path) -> Callable[[], None]:
                 raise Refusal(Problem("lock_timeout", seconds=_LOCK_SECONDS), kind="busy") from None
         time.sleep(_LOCK_POLL_SECONDS)
         raise_if_cancelled.get()()
+
+
+@lru_cache(maxsize=16)
+def _lock_of(folder: Path) -> "BaseFileLock":
+    """Return the folder's lock, which is slow to make. Each thread takes it apart from the others."""
+    from filelock import FileLock  # Slow to import, and most runs of the hook take no lock.
+
+    return FileLock(folder / LOCK_NAME, mode=PRIVATE_FILE, thread_local=True)
 
 
 def make_folder(folder: Path, mode: int = ORDINARY_FOLDER) -> None:
