@@ -64,6 +64,8 @@ class InnerLife(MCPServer[Any]):
             subscriptions=False,
             middleware=[_refuse_cursors],
         )
+        # The SDK would report each call to any tracer that is set up for this Python, and takes time even with none.
+        self.middleware[:] = [each for each in self.middleware if type(each).__name__ != "OpenTelemetryMiddleware"]
         logger().debug("ready: diary in %s, %d tools", settings.dir, len(self._listed))
 
     async def list_tools(self) -> list[types.Tool]:

@@ -178,3 +178,8 @@ def test_a_call_marked_as_a_subagents_is_shared(home, mark):
     for request in (("call_tool", "wake_up", {}), ("read_resource", "persona://all"), ("get_prompt", "wake_up")):
         assert "SECRET" not in str(client.do(*request, meta=mark))
         assert "SECRET" in str(client.do(*request))
+
+
+def test_no_call_is_reported_to_a_tracer(home, monkeypatch):
+    monkeypatch.setattr("mcp.server._otel.otel_span", None)
+    assert home.open().call("inner_write", text="A secret")["ok"]
