@@ -18,7 +18,9 @@ from measure import ROOT, Report, ours, scratch, timed
 
 PEER = ROOT / ".tools/peer/node_modules/@modelcontextprotocol/server-memory/dist/index.js"
 BARE = StdioServerParameters(command=sys.executable, args=[str(Path(__file__).with_name("bare_server.py"))])
-ROUNDS, STARTS = 40, 21
+ROUNDS, STARTS = 100, 21
+# The peer goes on collecting garbage after it has answered, on every core. That mustn't count towards our next call.
+SECONDS_TO_SETTLE = 0.06
 PAUSES = {"search after a 7 s pause": (7, 5), "search after a 25 s pause": (25, 3)}
 FLOORS = {"write": 30, "keyword": 13, "question": 6, "search after a 7 s pause": 5, "search after a 25 s pause": 5}
 
@@ -48,14 +50,18 @@ async def compare(folder: Path, days: int, report: Report, log) -> None:
         us, them, bare = [await stack.enter_async_context(connect(server, log)) for server in servers.values()]
         first_build = await timed(us, "inner_search", query="harbour")
 
+        async def ask_the_peer(measure: str, tool: str, **arguments) -> None:
+            times[measure]["peer"].append(await timed(them, tool, **arguments))
+            await anyio.sleep(SECONDS_TO_SETTLE)
+
         async def search(measure: str, query: str) -> None:
             times[measure]["ours"].append(await timed(us, "inner_search", query=query))
-            times[measure]["peer"].append(await timed(them, "search_nodes", query=query))
+            await ask_the_peer(measure, "search_nodes", query=query)
 
         for number in range(ROUNDS):
             entity = {"name": f"new{number}", "entityType": "diary", "observations": [prose(dice)]}
             times["write"]["ours"].append(await timed(us, "inner_write", text=entity["observations"][0]))
-            times["write"]["peer"].append(await timed(them, "create_entities", entities=[entity]))
+            await ask_the_peer("write", "create_entities", entities=[entity])
             await search("keyword just after a write", keyword(dice))
             await search("keyword", keyword(dice))
             await search("common keyword", dice.choice(COMMON_WORDS))
