@@ -22,7 +22,7 @@ from inner_life.storage.text import byte_size, one_line
 _LONGEST_LABELS = 60
 _SOURCES = {"memory", "life", "chat"}
 # A turn that has had to read years of notes leaves the older files' indexing to the next, to stay within a second.
-_SLOW_TURN_SECONDS = 0.5
+_SLOW_TURN_SECONDS = 0.3
 
 
 def draft_recollections(request: BriefingRequest, remark: Remark, heard: Digests, *, after: str) -> Draft | None:
