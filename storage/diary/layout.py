@@ -56,6 +56,7 @@ class Layout:
         self.root = root
         self.index = root / INDEX_NAME
         self.cache = root / CACHE_NAME
+        self._salt_file = root / SALT_NAME
         self._hidden = hidden
         self._given_salt = salt
         self._workspace = workspace
@@ -75,7 +76,7 @@ class Layout:
         if self._given_salt:
             return self._given_salt
         try:
-            text, _ = decode((self.root / SALT_NAME).read_bytes())
+            text, _ = decode(self._salt_file.read_bytes())
         except (FileNotFoundError, NotADirectoryError):
             return ""
         return text.strip()
@@ -91,7 +92,7 @@ class Layout:
         salt = self.salt()
         if not salt:
             salt = self._next_salt
-            replace_file(self.root / SALT_NAME, f"{salt}\n".encode(), PRIVATE_FILE)
+            replace_file(self._salt_file, f"{salt}\n".encode(), PRIVATE_FILE)
         return Path(self._hashed(day, salt))
 
     def expected(self, day: date) -> list[str]:

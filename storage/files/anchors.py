@@ -25,6 +25,8 @@ def anchor_afresh(folder: Path) -> None:
 
 def require_in_place(path: Path) -> None:
     """Refuse if `path` is, or lies in, a folder that has gone."""
+    if os.path.exists(path):
+        return
     if any(each in _anchored and _is_gone(each) for each in (path, *path.parents)):
         raise Refusal(Problem("folder_gone"), kind="broken")
 
