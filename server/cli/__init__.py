@@ -51,7 +51,8 @@ def _run(words: list[str]) -> int:
     gc.disable()
     arguments = parse(words)
     gc.freeze()
-    gc.enable()
+    if words[:1] != ["hook"]:  # A hook ends before its garbage could matter.
+        gc.enable()
     status = arguments.run(arguments) or 0
     sys.stdout.flush()
     gc.freeze()

@@ -11,6 +11,7 @@ class MarkdownReader:
     """A file or folder that can't be read is empty, and adds to the caller's `problems`."""
 
     def __init__(self, boundary: Workspace) -> None:
+        self._boundary = boundary
         self._names = StampedCache(boundary.list_names, most=8)
         self._files = StampedCache(boundary.read_markdown, most=128)
 
@@ -33,4 +34,12 @@ class MarkdownReader:
             text, problem = "", refusal.problem
         if problem:
             problems.append(problem)
+        return text
+
+    def text_once(self, path: Path) -> str:
+        """Like `text`, for one of many files that won't be asked for again. Nothing is kept, and no problem is told."""
+        try:
+            text, _ = self._boundary.read_markdown(path)
+        except Refusal:
+            return ""
         return text

@@ -78,24 +78,28 @@ class Milestones:
             folders = self._life.all()
             memo = memo._replace(root=root_stamp, at=time.time())
         for folder in folders:
-            stamp = self._stamp_of(folder)
+            path, stamp = self._stamped_file_of(folder)
             if memo.stamps.get(folder.name) == stamp:
                 continue
             memo.stamps[folder.name] = stamp
-            if self._is_promising(folder):
+            if self._is_promising(Path(path)):
                 memo.promising.add(folder.name)
             else:
                 memo.promising.discard(folder.name)
         return memo
 
-    def _stamp_of(self, folder: Folder) -> int:
-        usual_path = os.path.join(self._life.root, folder.name, EVENTS_NAME)
-        stamp = stamp_of(usual_path) or stamp_of(self._life.file_of(folder))
-        return crc32(repr(stamp).encode())
+    def _stamped_file_of(self, folder: Folder) -> tuple[str, int]:
+        """Return the path of the folder's file, and a checksum of its stamp."""
+        path = os.path.join(self._life.root, folder.name, EVENTS_NAME)
+        stamp = stamp_of(path)
+        if stamp is None:  # It may be in another letter case.
+            path = str(self._life.file_of(folder))
+            stamp = stamp_of(path)
+        return path, crc32(repr(stamp).encode())
 
-    def _is_promising(self, folder: Folder) -> bool:
+    def _is_promising(self, path: Path) -> bool:
         try:
-            data = self._life.workspace.read_bytes(self._life.file_of(folder), MAX_FILE_BYTES)
+            data = self._life.workspace.read_bytes(path, MAX_FILE_BYTES)
         except Refusal:  # `doctor` reports it.
             return False
         return bool(re.search(_MAY_BE_LIFE_CHANGING, data.lower()))

@@ -63,7 +63,7 @@ class Block:
         text = "\n".join(self.lines).strip()
         if not self.bullet and (row := _ROW_OF_ONE_CELL.fullmatch(text)):
             return row["cell"].strip().replace("\\|", "|")
-        return re.sub(rf"(?m)^([ \t]*+)\\{_LOOKS_LIKE_MARKUP}", r"\1", text)
+        return re.sub(rf"(?m)^([ \t]*+)\\{_LOOKS_LIKE_MARKUP}", r"\1", text) if "\\" in text else text
 
     def add(self, line: str, end: int) -> None:
         self.lines.append(line)

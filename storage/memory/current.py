@@ -115,7 +115,7 @@ class NoteList:
         return listed
 
     def _outlines_of(self, file: _File, today: date) -> list[list[object]]:
-        text = self._files.persona.reader.text(Path(file.path), [])
+        text = self._files.persona.reader.text_once(Path(file.path))
         return [list(Outline.of(note, day)) for note, day in current_notes_in(text, file.name, today)]
 
 
