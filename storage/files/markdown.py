@@ -36,7 +36,7 @@ class MarkdownReader:
             problems.append(problem)
         return text
 
-    def text_once(self, path: Path) -> str:
+    def text_once(self, path: str) -> str:
         """Like `text`, for one of many files that won't be asked for again. Nothing is kept, and no problem is told."""
         try:
             text, _ = self._boundary.read_markdown(path)

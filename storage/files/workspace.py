@@ -80,14 +80,15 @@ class Workspace:
         self.follow_links = follow_links
         anchor(root)
 
-    def name_of(self, path: Path) -> str:
+    def name_of(self, path: str | Path) -> str:
         """Return what a message calls the file. It shows nothing above the workspace."""
+        path = Path(path)
         return encodable(path.relative_to(self.root).as_posix() if path.is_relative_to(self.root) else path.name)
 
     def allows(self, path: str | Path) -> bool:
         return self.follow_links or _is_plainly_within(str(path), str(self.root)) or is_within(path, self.root)
 
-    def require(self, path: Path) -> None:
+    def require(self, path: str | Path) -> None:
         """Refuse a path that leads out of the workspace."""
         if not self.allows(path):
             raise Refusal(Problem("link_leaves", file=self.name_of(path)), kind="broken")
@@ -102,22 +103,23 @@ class Workspace:
                 Problem("unlistable", file=self.name_of(folder), cause=cause_of(error)), kind="broken"
             ) from None
 
-    def read_bytes(self, path: Path, most: int) -> bytes:
+    def read_bytes(self, path: str | Path, most: int) -> bytes:
         """Return a regular file's content, or refuse if it can't be read or has over `most` bytes."""
         self.require(path)
         try:
-            status = path.stat()
+            status = os.stat(path)
             if not stat.S_ISREG(status.st_mode):
                 raise Refusal(Problem("not_a_file", file=self.name_of(path)), kind="broken")
             if status.st_size > most:
                 raise Refusal(Problem("too_large", file=self.name_of(path), mib=most // MIB), kind="broken")
-            return path.read_bytes()
+            with open(path, "rb", buffering=0) as file:
+                return file.read()
         except OSError as error:
             raise Refusal(
                 Problem("unreadable", file=self.name_of(path), cause=cause_of(error)), kind="broken"
             ) from None
 
-    def read_markdown(self, path: Path) -> tuple[str, Problem | None]:
+    def read_markdown(self, path: str | Path) -> tuple[str, Problem | None]:
         """Return the file's text, and what is wrong with it, if anything."""
         text, intact = decode(self.read_bytes(path, MAX_TEXT_FILE))
         return text.strip(), None if intact else Problem("some_bytes_not_utf8", file=self.name_of(path))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from inner_life.storage.clock import Clock, date_in_name
 from inner_life.storage.files.conflicts import is_copy_of, original_folder
 from inner_life.storage.files.stamps import StampedCache
+from inner_life.storage.files.tree import Files, stamped
 from inner_life.storage.files.workspace import Workspace, any_case
 from inner_life.storage.life.day_file import MAX_FILE_BYTES, parse_document
 from inner_life.storage.life.events import Flaw, LifeDay, read_day
@@ -80,6 +81,11 @@ class LifeFolders:
 
     def file_of(self, folder: Folder) -> Path:
         return any_case(self.root / folder.name, EVENTS_NAME)
+
+    def stamped_file_of(self, folder: Folder) -> Files:
+        """Return the folder's file with its stamp, if it has one. The usual name is tried first, as that is quicker."""
+        usual = os.path.join(self.root, folder.name, EVENTS_NAME)
+        return stamped([usual]) or stamped([str(self.file_of(folder))])
 
     def read(self, folders: Iterable[Folder]) -> Iterator[LifeDay]:
         """Yield each folder's day. A file that can't be read is a day with one flaw and no events."""

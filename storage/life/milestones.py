@@ -1,7 +1,6 @@
 """Finds the life-changing events of any number of years, without reading every day each time."""
 
 import json
-import os
 import re
 import threading
 import time
@@ -15,7 +14,7 @@ from inner_life.storage.files.durable import PRIVATE_FILE, PRIVATE_FOLDER, make_
 from inner_life.storage.files.stamps import stamp_of
 from inner_life.storage.life.day_file import MAX_FILE_BYTES
 from inner_life.storage.life.events import LIFE_CHANGING, Event
-from inner_life.storage.life.folders import EVENTS_NAME, Folder, LifeFolders
+from inner_life.storage.life.folders import Folder, LifeFolders
 from inner_life.storage.life.window import past_events
 from inner_life.storage.log import log_failure
 from inner_life.storage.problems import Refusal
@@ -78,26 +77,18 @@ class Milestones:
             folders = self._life.all()
             memo = memo._replace(root=root_stamp, at=time.time())
         for folder in folders:
-            path, stamp = self._stamped_file_of(folder)
+            files = self._life.stamped_file_of(folder)
+            stamp = crc32(repr([stamp for _, stamp in files]).encode())
             if memo.stamps.get(folder.name) == stamp:
                 continue
             memo.stamps[folder.name] = stamp
-            if self._is_promising(Path(path)):
+            if any(self._is_promising(path) for path, _ in files):
                 memo.promising.add(folder.name)
             else:
                 memo.promising.discard(folder.name)
         return memo
 
-    def _stamped_file_of(self, folder: Folder) -> tuple[str, int]:
-        """Return the path of the folder's file, and a checksum of its stamp."""
-        path = os.path.join(self._life.root, folder.name, EVENTS_NAME)
-        stamp = stamp_of(path)
-        if stamp is None:  # It may be in another letter case.
-            path = str(self._life.file_of(folder))
-            stamp = stamp_of(path)
-        return path, crc32(repr(stamp).encode())
-
-    def _is_promising(self, path: Path) -> bool:
+    def _is_promising(self, path: str) -> bool:
         try:
             data = self._life.workspace.read_bytes(path, MAX_FILE_BYTES)
         except Refusal:  # `doctor` reports it.

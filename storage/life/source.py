@@ -1,14 +1,13 @@
 """Events with their reactions, as documents for the search engine. A unit is a day's folder."""
 
-import os
 from collections.abc import Mapping
 from datetime import date, timedelta
 from pathlib import Path
 
 from inner_life.storage.files.stamps import stamp_of
-from inner_life.storage.files.tree import Files, stamped
+from inner_life.storage.files.tree import Files
 from inner_life.storage.life.events import REACTION_FIELDS, Event
-from inner_life.storage.life.folders import EVENTS_NAME, Folder, LifeFolders
+from inner_life.storage.life.folders import Folder, LifeFolders
 from inner_life.storage.problems import Refusal
 from inner_life.storage.search.documents import Document, Loaded
 from inner_life.storage.text import digest
@@ -50,17 +49,14 @@ class LifeSource:
 
     def _units_between(self, first: date, last: date) -> dict[str, Files]:
         try:
-            return {_key_of(folder): self._files_in(folder) for folder in self._folders.between(first, last)}
+            folders = self._folders.between(first, last)
+            return {_key_of(folder): self._folders.stamped_file_of(folder) for folder in folders}
         except Refusal:  # The briefing and `doctor` report it.
             return {}
 
     def load(self, key: str, files: Files) -> Loaded:
         events = sorted(self._folders.load(Path(files[0][0])).events, key=lambda event: event.time)
         return Loaded([self._as_document(event) for event in events])
-
-    def _files_in(self, folder: Folder) -> Files:
-        usual = os.path.join(self._folders.root, folder.name, EVENTS_NAME)
-        return stamped([usual]) or stamped([str(self._folders.file_of(folder))])
 
     def _as_document(self, event: Event) -> Document:
         local = self._folders.clock.local(event.time)
