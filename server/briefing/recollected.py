@@ -65,11 +65,11 @@ def _gone(request: BriefingRequest, notes: list[RecalledNote]) -> list[RecalledN
     missing = [note for note in notes if note.unit in units and note.key not in present.get(note.unit, ())]
     if not missing:
         return []
-    has_lost_a_file = any(note.unit not in present for note in missing)  # It may only have been renamed.
-    elsewhere = memory.keys_anywhere() if has_lost_a_file else memory.keys_of_today()
     # The words of a note that was replaced or forgotten may still stand elsewhere, about someone else.
-    moved = elsewhere - memory.lately_replaced() - memory.withheld().keys
-    return [note for note in missing if note.key not in moved]
+    surely_gone = memory.lately_replaced() | memory.withheld().keys
+    may_be_renamed = any(note.unit not in present and note.key not in surely_gone for note in missing)
+    elsewhere = memory.keys_anywhere() if may_be_renamed else memory.keys_of_today()
+    return [note for note in missing if note.key in surely_gone or note.key not in elsewhere]
 
 
 def _notes_in(heard: Digests) -> list[RecalledNote]:
