@@ -22,7 +22,7 @@ def main() -> int:
     words = sys.argv[1:]
     is_hook = words[:1] == ["hook"]  # It always exits with 0: a failed hook would break the host's turn.
     try:
-        status = _run(words)
+        status = _run(words, collects_garbage=not is_hook)  # A hook ends before its garbage could matter.
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
@@ -46,12 +46,12 @@ def _exit_at_once() -> NoReturn:
         os._exit(0)
 
 
-def _run(words: list[str]) -> int:
+def _run(words: list[str], *, collects_garbage: bool) -> int:
     # Collecting garbage frees nothing while a command's modules load, or once it is done. A host waits for both.
     gc.disable()
     arguments = parse(words)
     gc.freeze()
-    if words[:1] != ["hook"]:  # A hook ends before its garbage could matter.
+    if collects_garbage:
         gc.enable()
     status = arguments.run(arguments) or 0
     sys.stdout.flush()

@@ -152,21 +152,22 @@ def test_the_same_words_about_someone_else_do_not_hide_a_correction(home, shown)
     assert home.say("", *budget) == ""
 
 
-def test_a_conversation_that_is_taken_up_after_months_hears_what_holds_now(home):
+@pytest.fixture
+def corrected(home):
+    """A note is corrected after the conversation was told it."""
     home.put("openclaw/SOUL.md", "Soul")
     home.put("openclaw/memory/learnt/noor.md", "## Noor\n\n- Noor runs a bakery (noted 2026-03-01)\n")
     assert "bakery" in home.say()
     correct(home, "bakery", "Noor", "Noor runs a café")
+
+
+def test_a_conversation_that_is_taken_up_after_months_hears_what_holds_now(home, corrected):
     for month in ("2026-11", "2026-12"):
         home.put(f"openclaw/memory/learnt/replaced-notes/{month}.md", f"## replaced {month}-01\n\n- Gulls\n")
     assert "What holds now: Noor runs a café" in home.say()
 
 
-def test_stray_files_among_the_replaced_notes_do_not_turn_a_correction_into_a_forgetting(home):
-    home.put("openclaw/SOUL.md", "Soul")
-    home.put("openclaw/memory/learnt/noor.md", "## Noor\n\n- Noor runs a bakery (noted 2026-03-01)\n")
-    assert "bakery" in home.say()
-    correct(home, "bakery", "Noor", "Noor runs a café")
+def test_stray_files_among_the_replaced_notes_do_not_turn_a_correction_into_a_forgetting(home, corrected):
     for name in ("desktop.ini", "Thumbs.db"):
         home.put(f"openclaw/memory/learnt/replaced-notes/{name}", "x")
     assert "was replaced, and is no longer true" in home.say()
