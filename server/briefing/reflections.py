@@ -20,7 +20,9 @@ def due_period(character: Character, notes: CurrentNotes, *, skip_summed_up_year
             continue
         if (skip_summed_up_years and story.text_of(Period(period.year))) or story.text_of(period):
             continue
-        if period in noted or character.life.has_events(period.first, period.last):
+        if any(notes.between(period.first, period.last)):
+            return period
+        if character.has_past() and character.life.has_events(period.first, period.last):
             return period
     return None
 

@@ -20,6 +20,7 @@ from inner_life.storage.memory.files import (
     name_within,
     unit_of,
 )
+from inner_life.storage.memory.marks import may_have_a_pin_or_date
 from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.memory.outlines import Memo, Outline, load_memo, save_memo
 from inner_life.storage.memory.subjects import identity_of, names, subject_of
@@ -29,6 +30,7 @@ from inner_life.storage.problems import Problem
 
 # A briefing names a mark that can't be read, unless it is in a daily note older than this. `doctor` names them all.
 _STILL_WORTH_MENDING = timedelta(days=45)
+_QUICK_TO_PARSE = 8000  # Characters.
 
 
 class FiledNote(NamedTuple):
@@ -115,7 +117,11 @@ class NoteList:
         return listed
 
     def _outlines_of(self, file: _File, today: date) -> list[list[object]]:
-        text = self._files.persona.reader.text_once(Path(file.path))
+        """Return a file's outlines. Most days' files need only one, so that years of them are listed unparsed."""
+        text = self._files.persona.reader.text_once(file.path)
+        day = file_day(file.name)
+        if day and day <= today and len(text) <= _QUICK_TO_PARSE and not may_have_a_pin_or_date(text):
+            return [[day.toordinal()]]
         return [list(Outline.of(note, day)) for note, day in current_notes_in(text, file.name, today)]
 
 
@@ -131,20 +137,25 @@ class CurrentNotes:
     def __init__(self, files: MemoryFiles, today: date, listed: list[_Listed]) -> None:
         self._files = files
         self._today = today
+        self._folder_name = files.folder().name
+        self._lasting_name = files.lasting().name
         self._withheld = Withheld.read(files)
         self._texts: dict[str, str] = {}
+        self._whole_files: dict[str, list[Note]] = {}
         self._listed = listed
 
     def newest_first(self) -> Iterator[FiledNote]:
         """Yield every note that may come up unasked. Those with no date come last."""
         latest_written_first = self._listed[::-1]
-        listed = sorted(latest_written_first, key=lambda each: each.outline.day, reverse=True)
-        return self._read(each for each in listed if not self._is_withheld(each))
+        for each in sorted(latest_written_first, key=lambda each: each.outline.day, reverse=True):
+            yield from self._not_withheld(reversed(self._notes_of(each)))
 
-    def with_keys(self, keys: set[str]) -> list[FiledNote]:
-        """Return the notes that have one of these keys, and may come up unasked."""
-        wanted = keys - self._withheld.keys
-        return list(self._read(each for each in self._listed if each.outline.id[:KEY_LENGTH] in wanted))
+    def with_keys(self, keys: set[str]) -> Iterator[FiledNote]:
+        """Yield the notes that have one of these keys, and may come up unasked. The quickest to find come first."""
+        outlined = [each for each in self._listed if each.outline.id[:KEY_LENGTH] in keys]
+        whole_files = [each for each in self._listed if each.outline.is_of_a_whole_file]
+        whole_files.sort(key=lambda each: each.outline.day, reverse=True)
+        return self._not_withheld(filed for filed in self._read(outlined + whole_files) if filed.note.key in keys)
 
     def pinned(self) -> list[FiledNote]:
         """Return the notes that are pinned, themselves or by a heading. Those of `MEMORY.md` come first."""
@@ -156,15 +167,13 @@ class CurrentNotes:
         open_notes = (filed for filed in dated if not filed.note.is_struck_out)
         return [(day, filed) for filed in open_notes for day in filed.note.marks.days_between(first, last)]
 
-    def between(self, first: date, last: date) -> list[FiledNote]:
-        """Return the notes that were learnt on those days."""
+    def between(self, first: date, last: date) -> Iterator[FiledNote]:
+        """Yield the notes that were learnt on those days, and may come up unasked."""
         days = range(first.toordinal(), last.toordinal() + 1)
-        return list(
-            self._read(each for each in self._listed if each.outline.day in days and not self._is_withheld(each))
-        )
+        return self._not_withheld(self._read(each for each in self._listed if each.outline.day in days))
 
     def days(self) -> set[date]:
-        """Return the days on which any note was learnt."""
+        """Return the days that have a note, or a file that may hold one."""
         return {date.fromordinal(day) for day in {each.outline.day for each in self._listed} if day}
 
     def about(self, subject: str) -> list[FiledNote]:
@@ -187,19 +196,33 @@ class CurrentNotes:
         return problems
 
     def _read(self, listed: Iterable[_Listed]) -> Iterator[FiledNote]:
-        folder, lasting = self._files.folder().name, self._files.lasting().name
-        for file, outline in listed:
-            if note := outline.read(self._text_of(file.path)):
-                day = date.fromordinal(outline.day) if outline.day else None
-                yield FiledNote.of(note, file.name, f"{folder}/{file.name}" if file.name else lasting, day)
+        for each in listed:
+            yield from self._notes_of(each)
+
+    def _notes_of(self, listed: _Listed) -> list[FiledNote]:
+        file, outline = listed
+        if outline.is_of_a_whole_file:
+            notes = self._notes_in(file)
+        else:
+            note = outline.read(self._text_of(file.path))
+            notes = [note] if note else []
+        shown_as = f"{self._folder_name}/{file.name}" if file.name else self._lasting_name
+        day = date.fromordinal(outline.day) if outline.day else None
+        return [FiledNote.of(note, file.name, shown_as, day) for note in notes]
+
+    def _notes_in(self, file: _File) -> list[Note]:
+        if file.path not in self._whole_files:
+            text = self._files.persona.reader.text(Path(file.path), [])
+            self._whole_files[file.path] = [note for note, _ in current_notes_in(text, file.name, self._today)]
+        return self._whole_files[file.path]
 
     def _text_of(self, path: str) -> str:
         if path not in self._texts:
             self._texts[path] = self._files.persona.reader.text(Path(path), [])
         return self._texts[path]
 
-    def _is_withheld(self, listed: _Listed) -> bool:
-        return listed.outline.id[:KEY_LENGTH] in self._withheld.keys
+    def _not_withheld(self, notes: Iterable[FiledNote]) -> Iterator[FiledNote]:
+        return (filed for filed in notes if filed.note.key not in self._withheld.keys)
 
     def _is_old_daily_note(self, file: _File) -> bool:
         day = file_day(file.name) if is_daily(file.name) else None

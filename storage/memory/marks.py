@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from inner_life.storage.lazy import lazy_pattern
 from inner_life.storage.memory.typed_marks import TypedMark, read_pieces
+from inner_life.storage.memory.words import MARK_NAMES
 from inner_life.storage.memory.yearly import Yearly
 from inner_life.storage.text import one_line, tidy
 
@@ -24,6 +25,8 @@ _BRACKET = lazy_pattern(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_AFTER_AN_OPENER = lazy_pattern(r"[(（\[【]([^()（）\[\]【】]++)")
+_NAMES_OF_PINS_AND_DATES = [typed for typed, name in MARK_NAMES.items() if name != "cues"]
 _END_OF_A_LINE = r"[ \t.。|]*+(?:\n|$)"
 _EMPHASES = ("***", "**", "*", "__", "_")
 
@@ -105,6 +108,12 @@ def cues_that_fit(cues: Iterable[str]) -> tuple[str, ...]:
 def mark_as_text(day: date | Yearly) -> str:
     """Return the bracket for one due date or yearly day."""
     return f"(yearly {day})" if isinstance(day, Yearly) else f"(due {day})"
+
+
+def may_have_a_pin_or_date(markdown: str) -> bool:
+    """Return whether any note in a file's text could have a pin, or a noted, due or yearly mark. It parses nothing."""
+    in_brackets = one_line(" ".join(_AFTER_AN_OPENER.findall(markdown))).lower()
+    return any(name in in_brackets for name in _NAMES_OF_PINS_AND_DATES)
 
 
 def split_marks(text: str, given: Marks = NO_MARKS) -> tuple[str, Marks]:

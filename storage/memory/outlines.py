@@ -5,6 +5,7 @@ The memo is a cache in the state folder. It holds places, dates and digests, and
 
 import json
 import zlib
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from inner_life.storage.log import log_failure
 from inner_life.storage.memory.blocks import Span
 from inner_life.storage.memory.notes import Context, Note, key_of, read_block
 
-VERSION = 2
+VERSION = 3
 """Raise it when a change to the parser moves or redates any note."""
 _FOR_EVER = date.max.toordinal()
 
@@ -23,19 +24,26 @@ Memo = dict[str, list[list[Any]]]
 
 
 class Outline(NamedTuple):
-    """What is needed to choose a note, and then to read it without the rest of its file. Days are ordinals, or 0."""
+    """What is needed to choose a note, and then to read it without the rest of its file. Days are ordinals, or 0.
+
+    An outline with only a day stands for a whole file, whose notes are all of that day and have no pin or date.
+    """
 
     day: int
-    is_pinned: bool
-    last_due: int
+    is_pinned: bool = False
+    last_due: int = 0
     """The last day on which it comes up."""
-    has_unreadable_mark: bool
-    id: str
-    start: int
-    end: int
-    depth: int
-    above: list[tuple[int, int, int, bool]]
+    has_unreadable_mark: bool = False
+    id: str = ""
+    start: int = 0
+    end: int = 0
+    depth: int = 0
+    above: Sequence[tuple[int, int, int, bool]] = ()
     """The start, end and depth of each thing that it stands under, and whether that is the file's title."""
+
+    @property
+    def is_of_a_whole_file(self) -> bool:
+        return not self.id
 
     @classmethod
     def of(cls, note: Note, day: date | None) -> "Outline":

@@ -16,7 +16,7 @@ from inner_life.storage.text import byte_size, first_bytes, one_line
 _MOST_SPARE_BYTES = 24_000
 _SHORTEST_LINE = 20
 _LONGEST_SPARE_NOTE = 1200
-# Besides these two, the digests give the day of each note that was shown, by its key.
+# Besides these two, the digests give the day of each note that was shown, by its name.
 _FILES = "files"
 """The state of the files when we last looked."""
 _MAY_OWE = "may owe"
@@ -133,8 +133,13 @@ def _line(filed: FiledNote, longest: int) -> str:
 
 
 def _tracked(notes: Iterable[FiledNote]) -> Digests:
-    """Return each note's day, by its key and then its identity. Two people's notes may have the same words."""
-    return {filed.note.key + filed.identity: iso(filed.day) for filed in notes}
+    """Return each note's day, by its name."""
+    return {_name_of(filed): iso(filed.day) for filed in notes}
+
+
+def _name_of(filed: FiledNote) -> str:
+    """Return a note's key and then its identity. Two people's notes may have the same words."""
+    return filed.note.key + filed.identity
 
 
 def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests]:
@@ -151,10 +156,15 @@ def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digest
 
 def _gone_among(shown: Digests, request: BriefingRequest) -> list[str]:
     """Return those of the tracked notes that have gone. One that only got another subject hasn't."""
-    in_the_same_words = request.notes.with_keys({name[:KEY_LENGTH] for name in shown})
-    unchanged = _tracked(in_the_same_words)
-    moved = {filed.note.key for filed in in_the_same_words} - request.character.memory.lately_replaced()
-    return [name for name in shown if name not in unchanged and name[:KEY_LENGTH] not in moved]
+    missing = dict(shown)
+    keys_still_there = set()
+    for filed in request.notes.with_keys({name[:KEY_LENGTH] for name in shown}):
+        keys_still_there.add(filed.note.key)
+        missing.pop(_name_of(filed), None)
+        if not missing:  # Looking further would read years of files.
+            return []
+    moved = keys_still_there - request.character.memory.lately_replaced()
+    return [name for name in missing if name[:KEY_LENGTH] not in moved]
 
 
 PARTS = [

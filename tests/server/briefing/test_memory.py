@@ -300,6 +300,14 @@ def test_a_month_is_due_again_once_its_reflection_is_forgotten_but_not_once_its_
     assert "is due" not in client.text("wake_up")
 
 
+def test_a_month_whose_files_hold_no_note_is_not_due(wren):
+    wren.put("openclaw/memory/2025-03-05.md", "- Fog.")
+    wren.put("openclaw/memory/2025-04-05.md", "# 2025-04-05\n\n<!-- A template. -->\n")
+    client = wren.open()
+    client.call("reflect_write", period="2025", text="A grey year.")
+    assert client.call("reflect_brief")["period"] == "2025-03"
+
+
 def test_a_years_months_come_in_order(wren):
     months = [f"2025-{month:02}" for month in range(1, 13)]
     for month in months:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from datetime import date
+from itertools import islice
 from shutil import which
 
 import pytest
@@ -16,6 +17,7 @@ from inner_life.storage.files.workspace import Workspace
 from inner_life.storage.memory import current
 from inner_life.storage.memory.keeper import NewNote
 from inner_life.storage.memory.memory import Memory
+from inner_life.storage.memory.notes import key_of
 from inner_life.storage.memory.undoing import bring_back
 from inner_life.storage.persona.persona import Persona
 from inner_life.storage.problems import Refusal
@@ -155,6 +157,19 @@ def test_the_memo_spares_parsing_holds_no_words_and_may_be_damaged(home, monkeyp
     header, body = memo.read_bytes().split(b"\n")
     memo.write_bytes(header + b"\n" + json.dumps(dict.fromkeys(json.loads(body), 0)).encode())
     assert texts(open_memory(home).current_notes().pinned()) == ["edited", "numbat"]
+
+
+def test_years_of_daily_notes_are_parsed_only_as_far_as_they_are_read(home, monkeypatch):
+    for day in range(1, 10):
+        home.put(f"openclaw/memory/2026-01-0{day}.md", f"- morning {day} (cues: sun / tea)\n- evening {day}")
+    home.put("openclaw/memory/2020-05-05.md", "- Nuts（置顶）")
+    parsed, parse = [], current.parse_notes
+    monkeypatch.setattr(current, "parse_notes", lambda text: parsed.append(text) or parse(text))
+    notes = open_memory(home).current_notes()
+    assert (texts(notes.pinned()), len(parsed)) == (["Nuts"], 1)
+    assert (texts(islice(notes.newest_first(), 3)), len(parsed)) == (["evening 9", "morning 9", "evening 8"], 3)
+    assert (next(notes.with_keys({key_of("morning 7")})).day, len(parsed)) == (date(2026, 1, 7), 4)
+    assert len(list(notes.newest_first())) == 19
 
 
 def test_the_operations_take_a_note_from_a_message_and_undo_its_correction(home):

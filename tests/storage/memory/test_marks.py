@@ -3,8 +3,12 @@
 from datetime import date
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from inner_life.storage.memory.marks import split_marks
+from inner_life.storage.memory.marks import Marks, may_have_a_pin_or_date, split_marks
+from inner_life.storage.memory.notes import parse_notes
+from inner_life.storage.memory.words import MARK_NAMES
 
 
 @pytest.mark.parametrize(
@@ -71,3 +75,21 @@ def test_the_owners_notes_stay_notes_in_a_folder_with_one_of_our_names(home, fol
     assert hit["source"] == "memory"
     client.call("persona_forget", ref=hit["ref"])
     assert path.read_bytes() == b"- Never mention the lawsuit. (pinned)\n"
+
+
+@pytest.mark.parametrize("name", [typed for typed, name in MARK_NAMES.items() if name != "cues"])
+def test_a_glance_at_a_file_sees_each_name_of_a_pin_or_date_in_any_bracket(name):
+    assert all(may_have_a_pin_or_date(f"- A {opener}cues: b, {name.upper()} 3/4") for opener in "(（[【")
+    assert not may_have_a_pin_or_date(f"- {name} (cues: b) {name}")
+
+
+PIECES = [*MARK_NAMES, *"()（）[]【】`,: ", "```", "<!--", "-->", "\n", "\n  ", "\n- ", "\n# ", " 2026-10-16", " 03-14"]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join))
+@example("- A (cues: b, every\n  year 03-14)")
+@example("- `a\n- b (pinned) `")
+@example("- a <!--\n\n# b (due tomorrow")
+def test_a_glance_at_a_file_misses_no_mark_that_parsing_finds(markdown):
+    marks = [note.marks._replace(cues=(), pinned=note.is_pinned) for note in parse_notes(markdown)]
+    assert may_have_a_pin_or_date(markdown) or set(marks) <= {Marks()}
