@@ -231,6 +231,12 @@ def _unless_real(moment):
     return None if REAL_TIME in os.environ else moment
 
 
+def starting_at(moment):
+    """The variables that start a `fresh` command, and every Python process that it starts, at that time."""
+    offset = datetime.fromisoformat(moment).timestamp() - time.time() + float(os.environ.get("TEST_OFFSET", 0))
+    return {"PYTHONPATH": str(ROOT / "tests/time_travel"), "TEST_OFFSET": str(offset)}
+
+
 def run(*words, status=0, env=None, input=b"", through=(), now=None, fresh=False, **options):
     """Run the real command, with its clock stopped at `now` or else at `NOON`. A failure must be one line on stderr.
 

@@ -87,6 +87,6 @@ def _scripted_answers(message: str, reply: str, day: date) -> dict[str, object]:
         "reconcile": {"us": tr("Pickle is their dog, and eats letters. They are learning to drive.")},
         "narrate": {"events": [event], "worldSummary": tr("Bright, with a cold wind off the water.")},
         "diary": {"entry": {"text": tr("More lanterns. Fewer of them lean.")}},
-        "reflect": {"text": tr("A month of lamps and lanterns.")},
+        "reflect": {"text": tr("Mostly lamps and lanterns.")},
         "reach_out": {"message": tr("Good luck today. Tell the examiner that Pickle has read the letter.")},
     }

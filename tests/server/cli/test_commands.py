@@ -10,7 +10,7 @@ import pytest
 
 from inner_life.server.cli.parser import COMMANDS
 from inner_life.server.settings.keys import KEYS
-from support import ROOT, contents, run
+from support import ROOT, contents, run, starting_at
 
 
 def test_help_version_and_the_manual_cover_every_command_and_setting():
@@ -25,7 +25,8 @@ def test_help_version_and_the_manual_cover_every_command_and_setting():
 
 
 def test_the_demo_shows_the_whole_loop_even_on_a_console_that_is_not_utf8(scratch_user):
-    shown = run("demo", env={"PYTHONIOENCODING": "cp1252", "INNER_LIFE_AUDIENCE": "shared"}).stdout
+    environment = {"PYTHONIOENCODING": "cp1252", "INNER_LIFE_AUDIENCE": "shared"}
+    shown = run("demo", env=environment | starting_at("2026-10-14T04:00+00:00"), fresh=True).stdout
     for text in (
         "A seal on the slipway",
         "1 before, 0 now",

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from server.language.chinese import assert_chinese
 
 from inner_life.server.cli.parser import COMMANDS
-from support import ROOT, UNPRIVILEGED, connected, run
+from support import ROOT, UNPRIVILEGED, connected, run, starting_at
 
 
 def said(*words, status=0, names="", **options):
@@ -160,8 +160,10 @@ def test_backup_and_restore(lived, scratch_user):
 
 
 def test_the_demo_finds_what_it_asks_for():
-    story = run("demo", "--language", "zh").stdout
-    assert_chinese(story.replace(" (noted", "(noted"), names="evt review reconcile narrate")  # A note's raw mark.
+    story = run("demo", "--language", "zh", env=starting_at("2026-12-31T18:00+00:00"), fresh=True).stdout
+    assert "reflect 2026：" in story  # On this night every job is due.
+    names = "evt review reconcile narrate reflect"
+    assert_chinese(story.replace(" (noted", "(noted"), names=names)  # A note's raw mark.
     assert "阿禾教我扎灯笼" in story.partition("是谁教我扎灯笼的？\n")[2].splitlines()[0]
     now, before = story.partition("姐姐在哪儿工作？\n")[2].splitlines()[:2]
     assert now.endswith("成都工作了。")
