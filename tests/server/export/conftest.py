@@ -1,17 +1,16 @@
 """The exported page, in real Chromium. The tests share one browser, its tabs, and one long life."""
 
-import shutil
 from contextlib import ExitStack
 from datetime import date, timedelta
 from itertools import count
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from chromium import chromium
+from playwright.sync_api import expect
 
 from support import Home
 
 SCREENS = {"phone": (390, 844), "sideways": (844, 390), "desktop": (1280, 800)}
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 # The default of five seconds would make every expectation a test of the machine's speed.
 expect.set_options(timeout=60_000)
@@ -20,9 +19,7 @@ expect.set_options(timeout=60_000)
 # Playwright runs an event loop in this thread, so it must end before other folders' tests begin.
 @pytest.fixture(scope="package")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH, which Wine lacks")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser:
+    with chromium() as browser:
         yield browser
 
 

@@ -3,13 +3,13 @@
 import html
 import os
 import re
-import shutil
 import subprocess
 from itertools import count
 
 import forking
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from chromium import chromium
+from playwright.sync_api import expect
 from server.jobs.conftest import Living
 from starlette.testclient import TestClient
 
@@ -24,7 +24,6 @@ from inner_life.storage.clock import Clock
 from support import EVERY_TOOLSET, NOON, ZONE
 
 SCREENS = {"phone": (390, 844), "desktop": (1280, 800)}
-FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 EVERY_PAGE = [
     "/",
     "/notes",
@@ -165,9 +164,7 @@ def briefing(home):
 # Playwright runs an event loop in this thread, so it must end before other tests begin.
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH, which Wine lacks")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=chromium, args=FLAGS) as browser:
+    with chromium() as browser:
         yield browser
 
 
