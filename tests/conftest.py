@@ -17,7 +17,7 @@ os.environ["LC_ALL"] = "C.UTF-8"
 pytest.register_assert_rewrite("support")
 import forking  # noqa: E402
 
-from support import REAL_TIME, Home  # noqa: E402
+from support import REAL_TIME, Home, starting_at  # noqa: E402
 
 SETTINGS_PREFIXES = ("INNER_LIFE_", "XDG_", "DSH_", "OPENCLAW_", "CODEX_", "GEMINI_", "CLAUDE_", "QWEN_", "KIMI_")
 STRESS = bool(os.environ.get("STRESS"))
@@ -86,6 +86,13 @@ def scratch_user(tmp_path, monkeypatch):
     monkeypatch.chdir(user)
     yield user
     os.environ.pop(REAL_TIME, None)
+
+
+@pytest.fixture
+def noon_everywhere(monkeypatch):
+    """Moves the clock of our command even where another program, such as a plugin, starts it."""
+    for name, value in starting_at().items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture

@@ -139,7 +139,7 @@ class Home:
         self.flags = ["--workspace", str(self.workspace), "--dir", str(self.diary), "--timezone", ZONE.key]
 
     def use_real_time(self):
-        """Put this test on the real clock. That is only for a test in which another program starts our command."""
+        """Put this test on the real clock. That is only for a real host, which has a clock of its own."""
         while f"{datetime.now(ZONE):%H:%M}" in ("23:58", "23:59", "03:58", "03:59"):
             time.sleep(1)  # The day is about to turn, by the calendar or for someone who is still up.
         os.environ[REAL_TIME] = "1"
@@ -231,9 +231,9 @@ def _unless_real(moment):
     return None if REAL_TIME in os.environ else moment
 
 
-def starting_at(moment):
+def starting_at(moment=NOON):
     """The variables that start a `fresh` command, and every Python process that it starts, at that time."""
-    offset = datetime.fromisoformat(moment).timestamp() - time.time() + float(os.environ.get("TEST_OFFSET", 0))
+    offset = moment.timestamp() - time.time() + float(os.environ.get("TEST_OFFSET", 0))
     return {"PYTHONPATH": str(ROOT / "tests/time_travel"), "TEST_OFFSET": str(offset)}
 
 

@@ -26,7 +26,7 @@ def test_help_version_and_the_manual_cover_every_command_and_setting():
 
 def test_the_demo_shows_the_whole_loop_even_on_a_console_that_is_not_utf8(scratch_user):
     environment = {"PYTHONIOENCODING": "cp1252", "INNER_LIFE_AUDIENCE": "shared"}
-    shown = run("demo", env=environment | starting_at("2026-10-14T04:00+00:00"), fresh=True).stdout
+    shown = run("demo", env=environment | starting_at(), fresh=True).stdout
     for text in (
         "A seal on the slipway",
         "1 before, 0 now",

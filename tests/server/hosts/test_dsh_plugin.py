@@ -32,8 +32,8 @@ class StandIn:
         return self.order("say", header, text=text)
 
 
-def test_a_conversation(wren, exits):
-    wren.use_real_time().happen("seal")
+def test_a_conversation(wren, exits, noon_everywhere):
+    wren.happen("seal")
     dsh = StandIn(wren, exits)
     first, second = dsh.say(), dsh.say()
     assert "SOUL {{braces}} 灯笼" in first["system"]

@@ -102,8 +102,8 @@ def test_a_guest_gains_nothing_through_a_subagent_or_another_session(audiences):
     assert audiences(direct, relayed, spawn, {"sessionKey": "agent:main:subagent:7"}) == ["guest"] * 3
 
 
-def test_what_a_stranger_and_the_owner_get(wren):
-    wren.use_real_time().happen("seal")
+def test_what_a_stranger_and_the_owner_get(wren, noon_everywhere):
+    wren.happen("seal")
     wren.put("openclaw/USER.md", "THE-ADDRESS")
     unproven = {"sessionKey": MAIN, "runId": "owner", "requester": {"senderIsOwner": False}}
     hooks = [

@@ -15,7 +15,7 @@ from inner_life.server.hosts.launch import shell_line
 from inner_life.server.scheduling.entry import ScheduleEntry
 from inner_life.server.scheduling.launchd import Launchd
 from inner_life.server.scheduling.task_scheduler import TaskScheduler
-from support import EVERY_TOOLSET, contents
+from support import EVERY_TOOLSET, contents, starting_at
 
 ANSWERS = {
     "narrate": {"events": [{"time": "00:00", "title": "Midnight"}]},
@@ -111,14 +111,13 @@ def test_schedule_keeps_other_entries_and_its_own_holds_no_secret(wren, crontab,
 
 @needs_cron
 def test_the_entry_works_with_no_variables_from_any_folder(wren, crontab, model):
-    wren.use_real_time()
     model[1] = f"API_KEY=100% {model[1]}"
     printed = wren.run("schedule", *model, "--print").stdout
     assert not crontab.exists()
     wren.run("schedule", *model)
     assert crontab.read_text("utf-8") == printed
     command, log = printed.split(" ", 5)[5].split(" >")  # Task Scheduler has no such redirection.
-    subprocess.run(["/bin/sh", "-c", command], env={}, cwd="/", check=True)
+    subprocess.run(["/bin/sh", "-c", command], env=starting_at(), cwd="/", check=True)
     assert "1 event" in Path(shlex.split(log)[0]).read_text("utf-8")
     assert list(wren.workspace.glob(".life/*/events.json"))
     assert "1 job done" in wren.run("doctor").stdout
@@ -131,8 +130,7 @@ def test_a_crontab_that_cannot_be_read_is_not_replaced(wren, crontab, model):
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or make windows")
-def test_the_task_runs_with_no_console(wren, model):
-    wren.use_real_time()
+def test_the_task_runs_with_no_console(wren, model, noon_everywhere):
     task = ElementTree.fromstring(wren.run("schedule", *model, "--print").stdout)
     program, arguments = task.findtext(".//{*}Command"), task.findtext(".//{*}Arguments")
     assert program.endswith('pythonw.exe"')

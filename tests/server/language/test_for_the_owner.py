@@ -5,6 +5,7 @@ import json
 import os
 import re
 import socket
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -160,8 +161,8 @@ def test_backup_and_restore(lived, scratch_user):
 
 
 def test_the_demo_finds_what_it_asks_for():
-    story = run("demo", "--language", "zh", env=starting_at("2026-12-31T18:00+00:00"), fresh=True).stdout
-    assert "reflect 2026：" in story  # On this night every job is due.
+    story = run("demo", "--language", "zh", env=starting_at(datetime(2026, 12, 31, 18, tzinfo=UTC)), fresh=True).stdout
+    assert "reflect 2026：" in story  # The reflections are due on this night.
     names = "evt review reconcile narrate reflect"
     assert_chinese(story.replace(" (noted", "(noted"), names=names)  # A note's raw mark.
     assert "阿禾教我扎灯笼" in story.partition("是谁教我扎灯笼的？\n")[2].splitlines()[0]
