@@ -1,11 +1,10 @@
 """After `persona_forget`, the matter doesn't come back unasked."""
 
-import shutil
 import sqlite3
 
 import pytest
 
-from support import contents, run
+from support import Home, contents, run
 
 SECRET = "Callum is in rehab."
 CHAT = "openclaw/memory/imported-chats/2026-09.md"
@@ -95,7 +94,7 @@ def test_a_daily_note_is_withheld_in_other_words_but_not_for_someone_else(home, 
         ("她弟弟阿亮在戒毒所", "我弟弟阿亮进戒毒所第{}天了", "今天路过戒毒所，想到阿亮"),
     ],
 )
-def test_its_messages_do_not_come_to_mind_even_in_a_restored_backup(home, tmp_path, note, said, remark):
+def test_its_messages_do_not_come_to_mind_even_in_a_restored_backup(home, tmp_path, exits, note, said, remark):
     filler = [f"Nothing much, number {number}." for number in range(600)]
     home.put(CHAT, chat(*(said.format(day) for day in range(25)), "We kayaked round Skomer.", *filler))
     home.put("openclaw/SOUL.md", "SOUL")
@@ -110,12 +109,10 @@ def test_its_messages_do_not_come_to_mind_even_in_a_restored_backup(home, tmp_pa
     ] == ["2026-09.md"]
 
     home.run("backup", backup := tmp_path / "backup.zip")
-    shutil.rmtree(home.diary)
-    home.workspace, old = tmp_path / "moved", str(home.workspace)
-    home.flags = [str(home.workspace) if flag == old else flag for flag in home.flags]
-    run("restore", backup, *home.flags)
-    assert quoted in home.open().snippets(remark, "recall")[0]
-    assert quoted not in home.say(remark, session_id="restored")
+    restored = Home(tmp_path / "restored", exits)
+    run("restore", backup, *restored.flags)
+    assert quoted in restored.open().snippets(remark, "recall")[0]
+    assert quoted not in restored.say(remark, session_id="restored")
 
 
 @pytest.mark.parametrize("period", ["2026-09", "2025"])
