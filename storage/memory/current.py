@@ -103,10 +103,10 @@ class NoteList:
     def _list(self, files: list[_File], today: date, memo_path: Path | None) -> list[_Listed]:
         known = load_memo(memo_path) if memo_path else {}
         memo: Memo = {}
-        iso_today = today.isoformat()
         listed = []
         for file in files:
-            is_dated_ahead = _iso_date_of(file.unit) > iso_today
+            day = _day_of(file.unit)
+            is_dated_ahead = day is not None and day > today
             if is_dated_ahead and hidden_until(file.name):
                 continue
             key = f"{file.unit} {is_dated_ahead} {file.stamp}"
@@ -119,16 +119,16 @@ class NoteList:
     def _outlines_of(self, file: _File, today: date) -> list[list[object]]:
         """Return a file's outlines. Most days' files need only one, so that years of them are listed unparsed."""
         text = self._files.persona.reader.text_once(file.path)
-        day = file_day(file.name)
+        day = _day_of(file.unit)
         if day and day <= today and len(text) <= _QUICK_TO_PARSE and not may_have_a_pin_or_date(text):
             return [[day.toordinal()]]
         return [list(Outline.of(note, day)) for note, day in current_notes_in(text, file.name, today)]
 
 
-def _iso_date_of(unit: str) -> str:
-    """Return the date that a unit starts with, or "" for one with none, such as `main` or a bare digest."""
+def _day_of(unit: str) -> date | None:
+    """Return the date that a unit starts with, or None for one with none, such as `main` or a bare digest."""
     start, _, _ = unit.partition("~")
-    return start if "-" in start else ""
+    return date.fromisoformat(start) if "-" in start else None
 
 
 class CurrentNotes:
