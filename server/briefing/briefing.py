@@ -9,7 +9,6 @@ it, and drafts the rest. For a briefing, that is everything. Three words say wha
 - `given` lists single notes, events and messages, whichever part showed them, so that no other part repeats them.
 """
 
-import time
 from collections.abc import Callable, Collection
 from functools import cache, partial
 
@@ -42,7 +41,6 @@ def compose(request: BriefingRequest, heard: Heard, *, only: Collection[str] = (
     when there is only the time. It is then empty, unless `even_if_bare`.
     """
     request = request._replace(
-        began=time.monotonic(),
         read_window=cache(partial(visible_window, request.caller)),
         read_notes=request.read_notes or cache(request.character.memory.current_notes),
     )

@@ -1,6 +1,5 @@
 """Chooses and words the recollections of one turn."""
 
-import time
 from datetime import date
 from functools import cache
 
@@ -21,8 +20,6 @@ from inner_life.storage.text import byte_size, one_line
 
 _LONGEST_LABELS = 60
 _SOURCES = {"memory", "life", "chat"}
-# A turn that has had to read years of notes leaves the older files' indexing to the next, to stay within a second.
-_SLOW_TURN_SECONDS = 0.3
 
 
 def draft_recollections(request: BriefingRequest, remark: Remark, heard: Digests, *, after: str) -> Draft | None:
@@ -73,7 +70,6 @@ def _associations(request: BriefingRequest, remark: Remark) -> list[Association]
         can_be_followed_up=lambda hit: hit.ref.source != "life",  # An event is over, and no later note overtakes it.
         own_names=" ".join(character.names_in("USER.md") + character.names_in("IDENTITY.md")),
         present_unit=unit_of(current.file.path) if current else None,
-        is_in_a_hurry=time.monotonic() - request.began >= _SLOW_TURN_SECONDS,
     )
     character.diary.vet_caches()
     character.diary.make_folder_for_caches()

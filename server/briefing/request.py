@@ -49,9 +49,7 @@ class BriefingRequest(NamedTuple):
     last_visit: datetime | None = None
     """When the character was last in another conversation."""
 
-    # The rest is filled in by briefing.py. Most are functions, so that nothing is worked out unless a part asks.
-    began: float = 0.0
-    """When composing began, as a reading of `time.monotonic`."""
+    # These are filled in by briefing.py. They are functions, so that nothing is worked out unless a part asks.
     given: Callable[[], Collection[str]] = frozenset
     """Returns the key of each note and event that the conversation has been given.
 

@@ -50,8 +50,6 @@ class Rules(NamedTuple):
     """The user's and the character's. Sharing one of these doesn't make a memory a follow-up."""
     present_unit: Unit | None = None
     """The file of the conversation that is going on. Nothing in it may come, so no time is spent on indexing it."""
-    is_in_a_hurry: bool = False
-    """If so, only the latest files are checked for changes. What is new in older ones waits for another message."""
 
 
 class Association(NamedTuple):
@@ -74,7 +72,7 @@ def associate(index: SearchIndex, remark: Remark, scope: Scope, rules: Rules) ->
         corrected = remark.with_corrections(spelling.corrections(database, remark.query, unknown_words))
         return _Associator(index, database, corrected, scope, rules).associations()
 
-    return index.ask(read, skip=rules.present_unit, may_scan=not rules.is_in_a_hurry)
+    return index.ask(read, skip=rules.present_unit)
 
 
 class _Associator:

@@ -104,22 +104,16 @@ class SearchIndex:
         discard_caches(self._path.parent, kind=self._path.name.partition("-")[0], but=self._path)
 
     def ask(
-        self,
-        question: Callable[[sqlite3.Connection], T],
-        progress: Progress = no_progress,
-        *,
-        skip: Unit | None = None,
-        may_scan: bool = True,
+        self, question: Callable[[sqlite3.Connection], T], progress: Progress = no_progress, *, skip: Unit | None = None
     ) -> T:
         """Catch up, and then run `question` on one consistent state of the cache. For this package only.
 
         `skip` is a recent unit that this question has no use for. Its changes are left for a later question to store.
-        Without `may_scan`, an index with a time limit also leaves all but the recent units of each large source.
         """
         deadline = time.monotonic() + self._time_limit
 
         def work(database: sqlite3.Connection) -> T:
-            self._catch_up(database, deadline, progress, skip=skip, may_scan=may_scan)
+            self._catch_up(database, deadline, progress, skip)
             with database:
                 database.execute("BEGIN")
                 self._problems = tables.problems(database)
@@ -148,13 +142,7 @@ class SearchIndex:
         return not files or tables.stored_unit(database, unit).stamp != _stamp(files)
 
     def _catch_up(
-        self,
-        database: sqlite3.Connection,
-        deadline: float,
-        progress: Progress,
-        *,
-        skip: Unit | None = None,
-        may_scan: bool = True,
+        self, database: sqlite3.Connection, deadline: float, progress: Progress, skip: Unit | None = None
     ) -> None:
         """Store the units that have changed, until the deadline, which is a reading of `time.monotonic`."""
         generation = tables.generation(database)
@@ -167,7 +155,7 @@ class SearchIndex:
             source = watch.watched
             if deadline < math.inf and isinstance(source, LargeSource):
                 signals[name] = repr(source.signal())
-                if not may_scan or _was_scanned_lately(database, name, signals[name]):
+                if _was_scanned_lately(database, name, signals[name]):
                     self._unscanned[name] = source
             if name in self._unscanned:
                 seen = self._unscanned[name].recent_units()

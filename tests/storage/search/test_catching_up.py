@@ -2,6 +2,7 @@
 
 import time
 from datetime import date
+from itertools import count
 
 import pytest
 
@@ -138,19 +139,11 @@ def test_among_many_conversations_a_turn_finds_the_newest_message_without_a_scan
     assert coming_to_mind(open_index(home, time_limit=60), "ferrets") == ["Olga keeps ferrets"]
 
 
-def test_a_slow_turn_leaves_old_files_to_the_next_and_never_gives_what_they_no_longer_say(home, monkeypatch):
-    monkeypatch.setattr("inner_life.server.character._INDEXING_SECONDS_A_TURN", 60)
-    caller = Caller(open_character(home), "main")
-
-    def recollections(conversation, *, is_slow):
-        monkeypatch.setattr("inner_life.server.briefing.recollecting._SLOW_TURN_SECONDS", 0 if is_slow else 60)
-        briefing = take_turn(caller, Turn(conversation, 9000, "ferrets"))
-        return briefing.partition("# What comes to mind")[2]
-
+def test_an_old_file_comes_to_mind_on_a_machine_where_every_turn_is_slow(home, monkeypatch):
+    monkeypatch.setattr("inner_life.server.character._INDEXING_SECONDS_A_TURN", 3600)
     home.put(CHAT, chat_heading("Pets") + message(1, "Olga keeps ferrets"))
-    time.sleep(0.05)  # Or the file would be too new to be known as unchanged.
-    assert recollections("first", is_slow=True) == ""
-    assert "Olga keeps ferrets" in recollections("second", is_slow=False)
-    assert "Olga keeps ferrets" in recollections("third", is_slow=True)
-    home.put(CHAT, chat_heading("Pets") + message(1, "Olga keeps bees"))
-    assert "Olga" not in recollections("fourth", is_slow=True)
+    caller = Caller(open_character(home), "main")
+    seconds = count()
+    monkeypatch.setattr(time, "monotonic", lambda: next(seconds))
+    briefing = take_turn(caller, Turn("first", 9000, "ferrets"))
+    assert "Olga keeps ferrets" in briefing.partition("# What comes to mind")[2]
