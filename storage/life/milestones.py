@@ -78,10 +78,10 @@ class Milestones:
             memo = memo._replace(root=root_stamp, at=time.time())
         for folder in folders:
             files = self._life.stamped_file_of(folder)
-            stamp = crc32(repr([stamp for _, stamp in files]).encode())
-            if memo.stamps.get(folder.name) == stamp:
+            checksum = crc32(repr([stamp for _, stamp in files]).encode())
+            if memo.stamps.get(folder.name) == checksum:
                 continue
-            memo.stamps[folder.name] = stamp
+            memo.stamps[folder.name] = checksum
             if any(self._is_promising(path) for path, _ in files):
                 memo.promising.add(folder.name)
             else:

@@ -30,7 +30,8 @@ from inner_life.storage.problems import Problem
 
 # A briefing names a mark that can't be read, unless it is in a daily note older than this. `doctor` names them all.
 _STILL_WORTH_MENDING = timedelta(days=45)
-_QUICK_TO_PARSE = 8000  # Characters.
+# A longer file is outlined note by note, so that a briefing needn't parse it all to give a few.
+_LONGEST_WHOLE_FILE = 8000
 
 
 class FiledNote(NamedTuple):
@@ -120,7 +121,7 @@ class NoteList:
         """Return a file's outlines. Most days' files need only one, so that years of them are listed unparsed."""
         text = self._files.persona.reader.text_once(file.path)
         day = _day_of(file.unit)
-        if day and day <= today and len(text) <= _QUICK_TO_PARSE and not may_have_a_pin_or_date(text):
+        if day and day <= today and len(text) <= _LONGEST_WHOLE_FILE and not may_have_a_pin_or_date(text):
             return [[day.toordinal()]]
         return [list(Outline.of(note, day)) for note, day in current_notes_in(text, file.name, today)]
 

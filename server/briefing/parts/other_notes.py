@@ -156,15 +156,18 @@ def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digest
 
 def _gone_among(shown: Digests, request: BriefingRequest) -> list[str]:
     """Return those of the tracked notes that have gone. One that only got another subject hasn't."""
-    missing = dict(shown)
-    keys_still_there = set()
-    for filed in request.notes.with_keys({name[:KEY_LENGTH] for name in shown}):
-        keys_still_there.add(filed.note.key)
-        missing.pop(_name_of(filed), None)
-        if not missing:  # Looking further would read years of files.
-            return []
-    moved = keys_still_there - request.character.memory.lately_replaced()
-    return [name for name in missing if name[:KEY_LENGTH] not in moved]
+    memory = request.character.memory
+    forgotten = memory.withheld().keys
+    sought = {name for name in shown if name[:KEY_LENGTH] not in forgotten}
+    if not sought:
+        return list(shown)
+    found = set()
+    for filed in request.notes.with_keys({name[:KEY_LENGTH] for name in sought}):
+        found.add(_name_of(filed))
+        if found >= sought:  # Going on would read years of files.
+            break
+    moved = {name[:KEY_LENGTH] for name in found} - memory.lately_replaced()
+    return [name for name in shown if name not in found and name[:KEY_LENGTH] not in moved]
 
 
 PARTS = [
