@@ -142,7 +142,6 @@ class CurrentNotes:
         self._lasting_name = files.lasting().name
         self._withheld = Withheld.read(files)
         self._texts: dict[str, str] = {}
-        self._whole_files: dict[str, list[Note]] = {}
         self._listed = listed
 
     def newest_first(self) -> Iterator[FiledNote]:
@@ -151,12 +150,15 @@ class CurrentNotes:
         for each in sorted(latest_written_first, key=lambda each: each.outline.day, reverse=True):
             yield from self._not_withheld(reversed(self._notes_of(each)))
 
-    def with_keys(self, keys: set[str]) -> Iterator[FiledNote]:
-        """Yield the notes that have one of these keys, and may come up unasked. The quickest to find come first."""
+    def with_keys(self, keys: set[str], likely_days: set[date]) -> list[FiledNote]:
+        """Return the notes that have one of these keys, and may come up unasked.
+
+        The keys in a file that is listed whole aren't known, so only such files of `likely_days` are searched.
+        """
+        days = {day.toordinal() for day in likely_days}
         outlined = [each for each in self._listed if each.outline.id[:KEY_LENGTH] in keys]
-        whole_files = [each for each in self._listed if each.outline.is_of_a_whole_file]
-        whole_files.sort(key=lambda each: each.outline.day, reverse=True)
-        return self._not_withheld(filed for filed in self._read(outlined + whole_files) if filed.note.key in keys)
+        whole_files = [each for each in self._listed if each.outline.is_of_a_whole_file and each.outline.day in days]
+        return [filed for filed in self._not_withheld(self._read(outlined + whole_files)) if filed.note.key in keys]
 
     def pinned(self) -> list[FiledNote]:
         """Return the notes that are pinned, themselves or by a heading. Those of `MEMORY.md` come first."""
@@ -202,20 +204,15 @@ class CurrentNotes:
 
     def _notes_of(self, listed: _Listed) -> list[FiledNote]:
         file, outline = listed
+        text = self._text_of(file.path)
         if outline.is_of_a_whole_file:
-            notes = self._notes_in(file)
+            notes = [note for note, _ in current_notes_in(text, file.name, self._today)]
         else:
-            note = outline.read(self._text_of(file.path))
+            note = outline.read(text)
             notes = [note] if note else []
         shown_as = f"{self._folder_name}/{file.name}" if file.name else self._lasting_name
         day = date.fromordinal(outline.day) if outline.day else None
         return [FiledNote.of(note, file.name, shown_as, day) for note in notes]
-
-    def _notes_in(self, file: _File) -> list[Note]:
-        if file.path not in self._whole_files:
-            text = self._files.persona.reader.text(Path(file.path), [])
-            self._whole_files[file.path] = [note for note, _ in current_notes_in(text, file.name, self._today)]
-        return self._whole_files[file.path]
 
     def _text_of(self, path: str) -> str:
         if path not in self._texts:

@@ -1,6 +1,7 @@
 """Notes beyond what `MEMORY.md` and the last daily notes show: every pin, and then whatever else there is room for."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from itertools import islice
 
 from inner_life.server.briefing.gone import notice_of_gone, state_of_files, successors_of, with_subject_and_marks
@@ -16,7 +17,7 @@ from inner_life.storage.text import byte_size, first_bytes, one_line
 _MOST_SPARE_BYTES = 24_000
 _SHORTEST_LINE = 20
 _LONGEST_SPARE_NOTE = 1200
-# Besides these two, the digests give the day of each note that was shown, by its name.
+# Besides these two, the digests give the day of each note that was shown, by its key.
 _FILES = "files"
 """The state of the files when we last looked."""
 _MAY_OWE = "may owe"
@@ -133,13 +134,8 @@ def _line(filed: FiledNote, longest: int) -> str:
 
 
 def _tracked(notes: Iterable[FiledNote]) -> Digests:
-    """Return each note's day, by its name."""
-    return {_name_of(filed): iso(filed.day) for filed in notes}
-
-
-def _name_of(filed: FiledNote) -> str:
-    """Return a note's key and then its identity. Two people's notes may have the same words."""
-    return filed.note.key + filed.identity
+    """Return each note's day, by its key and then its identity. Two people's notes may have the same words."""
+    return {filed.note.key + filed.identity: iso(filed.day) for filed in notes}
 
 
 def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digests]:
@@ -156,18 +152,11 @@ def _what_is_gone(request: BriefingRequest, heard: Digests) -> tuple[str, Digest
 
 def _gone_among(shown: Digests, request: BriefingRequest) -> list[str]:
     """Return those of the tracked notes that have gone. One that only got another subject hasn't."""
-    memory = request.character.memory
-    forgotten = memory.withheld().keys
-    sought = {name for name in shown if name[:KEY_LENGTH] not in forgotten}
-    if not sought:
-        return list(shown)
-    found = set()
-    for filed in request.notes.with_keys({name[:KEY_LENGTH] for name in sought}):
-        found.add(_name_of(filed))
-        if found >= sought:  # Going on would read years of files.
-            break
-    moved = {name[:KEY_LENGTH] for name in found} - memory.lately_replaced()
-    return [name for name in shown if name not in found and name[:KEY_LENGTH] not in moved]
+    days = {request.clock.today(), *(date.fromisoformat(day) for day in shown.values() if day)}
+    in_the_same_words = request.notes.with_keys({name[:KEY_LENGTH] for name in shown}, likely_days=days)
+    unchanged = _tracked(in_the_same_words)
+    moved = {filed.note.key for filed in in_the_same_words} - request.character.memory.lately_replaced()
+    return [name for name in shown if name not in unchanged and name[:KEY_LENGTH] not in moved]
 
 
 PARTS = [

@@ -77,6 +77,14 @@ def test_a_conversation_hears_when_one_of_them_is_forgotten(noted):
     assert noted.say() == ""
 
 
+@pytest.mark.parametrize("place", ["memory/daily/2026-08-01.md", "memory/pets.md", "memory/2026-10-14.md", "MEMORY.md"])
+def test_one_that_was_only_moved_has_not_gone(noted, place):
+    assert "Miso" in noted.say()
+    (noted.workspace / "openclaw/memory/2026-08-01.md").unlink()
+    noted.put(f"openclaw/{place}", "- Today's note\n- Their cat Miso is ill\n")
+    assert "forgotten" not in noted.say()
+
+
 def test_a_pin_counts_in_any_file_even_when_there_is_no_spare_room(noted):
     noted.put("openclaw/SOUL.md", "soul " * 9000)
     noted.put("openclaw/memory/health.md", "- Allergic to penicillin (pinned)\n- Had a cold once\n")

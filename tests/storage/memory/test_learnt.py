@@ -168,7 +168,8 @@ def test_years_of_daily_notes_are_parsed_only_as_far_as_they_are_read(home, monk
     notes = open_memory(home).current_notes()
     assert (texts(notes.pinned()), len(parsed)) == (["Nuts"], 1)
     assert (texts(islice(notes.newest_first(), 3)), len(parsed)) == (["evening 9", "morning 9", "evening 8"], 3)
-    assert (next(notes.with_keys({key_of("morning 7")})).day, len(parsed)) == (date(2026, 1, 7), 4)
+    found = notes.with_keys({key_of("Nuts"), key_of("morning 7"), key_of("gone")}, likely_days={date(2026, 1, 7)})
+    assert (texts(found), len(parsed)) == (["Nuts", "morning 7"], 4)
     assert len(list(notes.newest_first())) == 19
 
 
