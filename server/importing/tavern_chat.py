@@ -60,7 +60,8 @@ def _add_line(chat: Chat, fields: Fields) -> None:
     known_as = text if text.startswith("<Thoughts>") else ""  # In stored chats, RisuAI's thinking is part of the id.
     if not by_user:
         text = without_reasoning(text)
-    if not text or _is_notice(fields):
+    has_an_id = text or known_as  # Even a reply with no words has one, from which the next id may be made.
+    if not has_an_id or _is_notice(fields):
         chat.skipped += 1
         return
     moment = moment_of(fields.get("send_date"))

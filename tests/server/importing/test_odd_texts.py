@@ -54,3 +54,11 @@ def test_a_message_with_risuais_thinking_has_the_id_that_38cc4e0_gave_it(home):
     imported(home, "chat.jsonl", json.dumps(line | {"is_user": False}))
     (stored,) = (home.workspace / "openclaw/memory/imported-chats").glob("*.md")
     assert stored.read_text("utf-8").endswith("<!-- abe18a12629a72d5 character -->\n\nHello.\n")
+
+
+def test_an_undated_message_after_nothing_but_thinking_has_the_id_that_38cc4e0_gave_it(home):
+    thinking = {"name": "Ida", "is_user": False, "mes": "<Thoughts>Musing</Thoughts>"}
+    answer = {"name": "Zelda", "is_user": True, "mes": "Hello."}
+    imported(home, "chat.jsonl", f"{json.dumps(thinking)}\n{json.dumps(answer)}")
+    (stored,) = (home.workspace / "openclaw/memory/imported-chats").glob("*.md")
+    assert stored.read_text("utf-8") == "## chat\n\n### Zelda <!-- d91594d59103b6bf user -->\n\nHello.\n"
