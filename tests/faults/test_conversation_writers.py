@@ -5,7 +5,12 @@ import subprocess
 import sys
 import time
 
+from inner_life.server.caller import Caller
+from inner_life.server.character import Character
+from inner_life.server.operations.conversations import keep_message, keep_reply
+from inner_life.server.settings import load_settings
 from inner_life.storage.chats.format import parse
+from inner_life.storage.clock import Clock
 
 # Talks without end, or for so many turns, and prints the number of each turn once it is kept.
 WRITER = """
@@ -34,9 +39,20 @@ def start(home, chat, name, turns):
     return subprocess.Popen(words, stdout=subprocess.PIPE)
 
 
-def said_in_each_file(home):
-    paths = sorted(home.workspace.glob("openclaw/memory/conversations/*/*.md"), key=lambda path: path.stem)
-    texts = [[message.text for message in parse(path.read_text("utf-8"))] for path in paths]
+def conversation_files(home):
+    return sorted(home.workspace.glob("openclaw/memory/conversations/*/*.md"), key=lambda path: path.stem)
+
+
+def texts_in(path):
+    return [message.text for message in parse(path.read_text("utf-8", errors="replace"))]
+
+
+def said_in_each_file(home, *, killed=False):
+    """A kill can stop a write partway, so then a file's last message may be torn. It is left out."""
+    texts = [texts_in(path) for path in conversation_files(home)]
+    for file in texts:
+        if killed and file and not file[-1].endswith("END"):
+            file.pop()
     assert all(text.endswith("END") for file in texts for text in file)
     return [[tuple(text.split()[:3]) for text in file] for file in texts]
 
@@ -65,6 +81,24 @@ def test_after_each_kill_every_finished_turn_is_there(home, scale):
             time.sleep(dice.uniform(0, 0.05))
             writer.kill()
             finished[f"run{number}"] = 1 + len(writer.stdout.readlines())
-    everything = [said for file in said_in_each_file(home) for said in file]
+    everything = [said for file in said_in_each_file(home, killed=True) for said in file]
     for name, count in finished.items():
         assert [said for said in everything if said[0] == name][: 2 * count] == turns_of(name, count)
+
+
+def test_a_turn_torn_at_any_byte_does_not_swallow_the_next(home):
+    flags = {"workspace": str(home.workspace), "dir": str(home.diary), "toolsets": "memory"}
+    settings = load_settings(flags | {"keep_conversations": "true"})
+    caller = Caller(Character(settings, Clock(source=lambda: home.now)), "main")
+    keep_message(caller, "chat", "灯笼", "1")
+    keep_reply(caller, "chat", "好", "1")
+    (path,) = conversation_files(home)
+    whole, client = path.read_bytes(), home.open()
+    for length in range(len(whole)):
+        path.write_bytes(whole[:length])
+        keep_message(caller, "chat", f"asks{length}", "2")
+        keep_reply(caller, "chat", "drafts", "2")
+        keep_reply(caller, "chat", "answers", "2")
+        assert path.read_bytes().startswith(whole[:length])
+        assert texts_in(path)[-2:] == [f"asks{length}", "answers"]
+        assert client.snippets(f"asks{length}", "recall")[0].endswith(f"asks{length}")
