@@ -12,8 +12,9 @@ from typing import NamedTuple
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.tree import Files
 from inner_life.storage.files.watch import Watch
-from inner_life.storage.memory.current import FiledNote, current_notes_in
+from inner_life.storage.memory.current import FiledNote
 from inner_life.storage.memory.files import MemoryFiles, hidden_until, is_outdated
+from inner_life.storage.memory.listing import current_notes_in
 from inner_life.storage.memory.notes import parse_notes
 from inner_life.storage.memory.source import MemorySource
 from inner_life.storage.search.folding import fold, unify

@@ -9,9 +9,10 @@ from inner_life.storage.clock import Clock
 from inner_life.storage.files.conflicts import copies_in
 from inner_life.storage.files.workspace import OwnedFiles
 from inner_life.storage.lazy import made_once
-from inner_life.storage.memory.current import CurrentNotes, FiledNote, NoteList, bad_mark
+from inner_life.storage.memory.current import CurrentNotes, FiledNote, bad_mark
 from inner_life.storage.memory.daily import DailyNotes, problems_of_copies
 from inner_life.storage.memory.files import GISTS_FOLDER, MemoryFiles, is_markdown, is_outdated
+from inner_life.storage.memory.listing import NoteList
 from inner_life.storage.memory.notes import Note, parse_notes
 from inner_life.storage.memory.periods import Period
 from inner_life.storage.memory.reflections import Reflection, Reflections

@@ -14,7 +14,7 @@ from inner_life.server.operations import knowledge
 from inner_life.server.operations import notes as operations
 from inner_life.storage.clock import Clock
 from inner_life.storage.files.workspace import Workspace
-from inner_life.storage.memory import current
+from inner_life.storage.memory import listing
 from inner_life.storage.memory.keeper import NewNote
 from inner_life.storage.memory.memory import Memory
 from inner_life.storage.memory.notes import key_of
@@ -148,8 +148,8 @@ def test_the_memo_spares_parsing_holds_no_words_and_may_be_damaged(home, monkeyp
     (memo,) = (home.root / "state").iterdir()
     assert not any(word in memo.read_bytes() for word in (b"quokka", b"wombat", b"numbat"))
 
-    parsed, parse = [], current.parse_notes
-    monkeypatch.setattr(current, "parse_notes", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], listing.parse_notes
+    monkeypatch.setattr(listing, "parse_notes", lambda text: parsed.append(text) or parse(text))
     home.put("openclaw/memory/2026-01-05.md", "- edited (pinned)")
     assert texts(open_memory(home).current_notes().pinned()) == ["edited", "numbat"]
     assert parsed == ["- edited (pinned)"]
@@ -163,8 +163,8 @@ def test_years_of_daily_notes_are_parsed_only_as_far_as_they_are_read(home, monk
     for day in range(1, 10):
         home.put(f"openclaw/memory/2026-01-0{day}.md", f"- morning {day} (cues: sun / tea)\n- evening {day}")
     home.put("openclaw/memory/2020-05-05.md", "- Nuts（置顶）")
-    parsed, parse = [], current.parse_notes
-    monkeypatch.setattr(current, "parse_notes", lambda text: parsed.append(text) or parse(text))
+    parsed, parse = [], listing.parse_notes
+    monkeypatch.setattr(listing, "parse_notes", lambda text: parsed.append(text) or parse(text))
     notes = open_memory(home).current_notes()
     assert (texts(notes.pinned()), len(parsed)) == (["Nuts"], 1)
     assert (texts(islice(notes.newest_first(), 3)), len(parsed)) == (["evening 9", "morning 9", "evening 8"], 3)
