@@ -56,7 +56,7 @@ class RememberedNote(NamedTuple):
 @operation(needs="write memory")
 def remember(caller: Caller, note: NoteRequest) -> RememberedNote:
     """Keep a note, unless the same is there already."""
-    return _keep(caller, note, replaces="")
+    return _keep(caller, note, replaces=None)
 
 
 @operation(needs="write memory")
@@ -81,7 +81,7 @@ def bring_back(caller: Caller, ref: str) -> Kept:
     return undoing.bring_back(memory.files, today, ref, successor=next(current, ""), heading=tr("Other notes"))
 
 
-def _keep(caller: Caller, note: NoteRequest, replaces: str) -> RememberedNote:
+def _keep(caller: Caller, note: NoteRequest, replaces: str | None) -> RememberedNote:
     kept = caller.character.memory.keeper.remember(_with_dates_read(note, caller.character.clock), replaces)
     if note.source and not kept.is_duplicate and not replaces:
         record_as_learnt(caller.character, kept.note)
@@ -112,7 +112,7 @@ def _with_dates_read(note: NoteRequest, clock: Clock) -> NewNote:
         subject=note.subject,
         noted=note.noted,
         source=note.source,
-        heading=tr("Other notes"),
+        neutral_heading=tr("Other notes"),
     )
     if note.due and not new.clears_due:
         due = read_due(note.due, note.noted or clock.waking_day(), clock)

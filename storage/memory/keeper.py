@@ -64,15 +64,15 @@ class Keeper:
         self._files = files
         self._clock = clock
 
-    def remember(self, new: NewNote, replaces: str = "") -> Kept:
+    def remember(self, new: NewNote, replaces: str | None = None) -> Kept:
         """Keep a note. If `replaces` is the ref of a current note, that one becomes outdated."""
 
         def work(change: Change) -> Kept:
-            if replaces:
-                kept = _correct(change, _find_current(change, replaces), new)
-            else:
+            if replaces is None:
                 text, marks = text_and_marks(new, None, change.today)
                 kept = _add(change, text, marks, new)
+            else:
+                kept = _correct(change, _find_current(change, replaces), new)
             stop_withholding(change, kept.note.key)  # The user has brought it up again.
             return kept
 
@@ -132,7 +132,7 @@ def _write_in_place(change: Change, old: OpenNote, text: str, marks: Marks, new:
     if _find_duplicate(change, old.file, text, marks, old.subject, other_than=old.note):
         old.file.remove(old.note)
         duplicate = _find_duplicate(change, old.file, text, marks, old.subject)  # The removal shifted the offsets.
-        if not duplicate:  # It was a child item of the old note, so its subject has changed.
+        if not duplicate:  # It was nested under the old note, and without that has another subject.
             return _add(change, text, marks, new)
         return _merge(change, duplicate, marks, new)
     note = old.file.replace(old.note, text, _dated(change, marks, old.file.path))
@@ -152,7 +152,7 @@ def _stays_in_place(change: Change, old: OpenNote, marks: Marks, new: NewNote) -
         return True
     if new.subject:  # It goes to that subject's file.
         return False
-    if not holds_current_notes(old.file_name):  # It is part of a reflection.
+    if not holds_current_notes(old.file_name):  # It is in a reflection, whose text doesn't count as current notes.
         return False
     # Moving it would lose its heading, its file's topic or an inherited pin.
     is_pinned_by_a_heading = any(context.pinned for context in old.note.above)
@@ -186,7 +186,7 @@ def _add(change: Change, text: str, marks: Marks, new: NewNote) -> Kept:
         file.add_under(heading, item)
     else:
         title = "" if file.path == change.files.lasting() else str(change.today)
-        file.append_apart(item, title=title, heading=new.heading, today=change.today)
+        file.append_apart(item, title=title, heading=new.neutral_heading, today=change.today)
 
     # Read it back, since a code block that was left open could have swallowed it.
     added = [note for note in file.notes() if note.key == key_of(text) and note.span.start >= earliest_start]

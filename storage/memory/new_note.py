@@ -43,7 +43,7 @@ class NewNote(NamedTuple):
     """When it was learnt, if that wasn't today."""
     source: str = ""
     """The ref of the message that it came from."""
-    heading: str = "Other notes"
+    neutral_heading: str = "Other notes"
     """In the character's language. It sets the note apart from a file's last section, if that is on another subject."""
 
 

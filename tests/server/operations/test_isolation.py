@@ -7,14 +7,14 @@ import pytest
 from inner_life.server.caller import Caller
 from inner_life.server.character import Character
 from inner_life.server.language import spoken
-from inner_life.server.operations.notes import NoteRequest, correct, remember
+from inner_life.server.operations.notes import NoteRequest, bring_back, correct, remember, set_aside
 from inner_life.server.operations.turn import Turn, take_turn
 from inner_life.server.settings import load_settings
 from inner_life.storage.clock import Clock
 from inner_life.storage.problems import Refusal
 from inner_life.storage.state.deliveries import Deliveries
 from inner_life.storage.state.folder import state_folder
-from support import EVERY_TOOLSET
+from support import EVERY_TOOLSET, contents
 
 
 def open_character(folder, **variables):
@@ -47,6 +47,19 @@ def test_a_refusal_says_what_kind_it_is(tmp_path):
         with pytest.raises(Refusal) as raised:
             attempt()
         assert raised.value.kind == kind
+
+
+@pytest.mark.parametrize(
+    "attempt", [lambda caller, ref: correct(caller, ref, NoteRequest("York")), set_aside, bring_back]
+)
+def test_an_empty_ref_is_refused_and_changes_nothing(tmp_path, attempt):
+    caller = open_character(tmp_path)
+    remember(caller, NoteRequest("She lives in Leeds."))
+    before = contents(tmp_path / "openclaw")
+    with pytest.raises(Refusal) as raised:
+        attempt(caller, "")
+    assert raised.value.kind == "invalid"
+    assert contents(tmp_path / "openclaw") == before
 
 
 def test_news_that_another_hook_told_meanwhile_is_not_told_again(tmp_path):
