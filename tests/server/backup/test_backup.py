@@ -1,4 +1,3 @@
-import gc
 import os
 import shutil
 import stat
@@ -26,8 +25,6 @@ def backup(home, tmp_path):
         client.call("inner_write", text="灯笼 lit")
         client.call("persona_remember", text="灯笼 lean")
         client.call("recall", query="灯笼")
-    del client
-    gc.collect()  # Closes its cache, which Windows wouldn't let a test delete.
     home.run("backup", path := tmp_path / "wren.zip")
     return path
 
@@ -66,12 +63,13 @@ def test_a_character_in_one_folder_moves_whole(home, tmp_path):
     assert contents(tmp_path / "a/b") == contents(home.workspace)
 
 
-def test_a_lost_diary_comes_back_into_its_workspace(home, backup):
-    home.put("unrelated.txt", "Not the character's.")
-    before = contents(home.root)
-    shutil.rmtree(home.diary)
-    home.run("restore", backup)
-    assert contents(home.root) == before
+def test_a_lost_diary_comes_back_into_its_workspace(backup, new):
+    new.run("restore", backup)  # The first home's cache is still open, so Windows wouldn't delete its diary.
+    new.put("unrelated.txt", "Not the character's.")
+    before = contents(new.root)
+    shutil.rmtree(new.diary)
+    new.run("restore", backup)
+    assert contents(new.root) == before
 
 
 @pytest.mark.parametrize(
