@@ -88,8 +88,8 @@ def _compose_from(parts: list[Part], request: BriefingRequest, heard: Heard, *, 
     # First, the parts that stand alone.
     first = _draft_each(first_parts, _with_given(request, heard, lambda: Delivery("", {})), heard)
 
-    # Then those that report the first ones' problems, keep track of the corrected notes that they give (`successors`),
-    # or avoid repeating what they will show.
+    # Then those that depend on the first: they report their problems, or avoid repeating what they will show.
+    # `successors` are new notes that a first part gives in place of corrected ones. A last part keeps track of them.
     problems = (*request.problems, *(problem for draft in first.values() for problem in draft.problems))
     successors = tuple(note for draft in first.values() for note in draft.successors)
     last_request = _with_given(request, heard, lambda: laid_out(_in_order(parts, first)))
@@ -150,12 +150,12 @@ def _naming_part_on_failure(part: Part, draft: Draft) -> Draft:
         except Exception as error:
             raise _PartFailed(part, error) from error
 
-    return draft._replace(render=render) if draft.has_text else draft
+    return draft if draft.has_only_problems else draft._replace(render=render)
 
 
 def _in_order(parts: list[Part], drafts: dict[Part, Draft]) -> dict[Part, Draft]:
     """Return the drafts in the order of `parts`, without those that carry only problems."""
-    return {part: drafts[part] for part in parts if part in drafts and drafts[part].has_text}
+    return {part: drafts[part] for part in parts if part in drafts and not drafts[part].has_only_problems}
 
 
 def _given_keys(heard: Heard, shown: Collection[Shown]) -> list[str]:

@@ -50,8 +50,8 @@ class Draft(NamedTuple):
     """Notes from other files that it gives in place of its own. The recollections' part tells when one of them goes."""
 
     @property
-    def has_text(self) -> bool:
-        return self.render is not _say_nothing
+    def has_only_problems(self) -> bool:
+        return self.render is _say_nothing
 
 
 class Part(NamedTuple):

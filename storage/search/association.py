@@ -32,7 +32,7 @@ _SHORTLIST = 20
 _MOST_ASSOCIATIONS = 3
 # Once a conversation has had the best five on a subject, it gets no more on it: the sixth would be a poor match.
 _MOST_CONSIDERED = 5
-# If the message asks about a time of at most this many days, its best few matches come however weak they are.
+# If the message asks about a time of at most this many days, its best two matches come however weak they are.
 _SHORT_RANGE_DAYS = 7
 _MOST_FROM_A_SHORT_RANGE = 2
 
