@@ -255,8 +255,11 @@ def run(*words, status=0, env=None, input=b"", through=(), now=None, fresh=False
 
 
 def newest_process():
-    """The server that was just started. On Windows that is the child of its launcher."""
-    return max(psutil.Process().children(recursive=True), key=lambda child: (child.create_time(), child.pid))
+    """The server that was just started. On Windows it may be a launcher's child, and have a console as its own."""
+    children = psutil.Process().children(recursive=True)
+    if os.name == "nt":
+        children = [child for child in children if "conhost" not in " ".join(child.cmdline())]
+    return max(children, key=lambda child: (child.create_time(), child.pid))
 
 
 def contents(folder):

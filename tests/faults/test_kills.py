@@ -18,7 +18,7 @@ def test_after_each_kill_everything_acknowledged_is_there(home, scale):
             killer = threading.Timer(dice.uniform(0, 0.4), newest_process().kill)
             killer.start()
             with pytest.raises(MCPError, match="closed"):
-                while True:
+                for _ in range(2000):  # A kill that misses must fail the test, and not hang it.
                     ledger.act(client, dice, mine)
             killer.join()
         ledger.check(home)
