@@ -170,6 +170,8 @@ class SearchIndex:
         if must_compare:
             self._others.note_comparison()
 
+        # On a slow disk the scans may have taken all the time. Storing still gets half, or it would never catch up.
+        deadline = max(deadline, time.monotonic() + self._time_limit / 2)
         if not self._store_all(database, [unit for unit in pending if unit != skip], deadline, progress):
             return
         for name, signal in signals.items():

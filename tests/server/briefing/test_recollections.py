@@ -272,6 +272,7 @@ def test_a_breakup_is_not_hidden_by_later_mentions_and_the_users_name_is_no_subj
     for day in range(10, 30):
         wren.put(f"openclaw/memory/2026-07-{day}.md", f"- Sam ran {day} laps.\n- Sam read {day} pages.")
     wren.put("openclaw/memory/2026-07-01.md", "- Sam owns a theremin.")
+    wren.open().call("recall", query="laps")  # Indexes all the files, which a slow machine's first turn may not.
     begin(wren)
     found = recalled(wren.say("making paella"))
     assert [line.rpartition("Sam: ")[2] for line in found.splitlines() if "Since then" in line] == [

@@ -147,3 +147,12 @@ def test_an_old_file_comes_to_mind_on_a_machine_where_every_turn_is_slow(home, m
     monkeypatch.setattr(time, "monotonic", lambda: next(seconds))
     briefing = take_turn(caller, Turn("first", 9000, "ferrets"))
     assert "Olga keeps ferrets" in briefing.partition("# What comes to mind")[2]
+
+
+def test_a_scan_that_takes_all_the_time_still_leaves_some_for_storing(home, monkeypatch):
+    for day in range(10, 30):
+        home.put(f"openclaw/memory/2026-01-{day}.md", f"- Errand {day}")
+    lost, monotonic, everything = [], time.monotonic, Watch.everything
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + sum(lost))
+    monkeypatch.setattr(Watch, "everything", lambda watch: lost.append(100) or everything(watch))
+    assert stored(open_index(home, time_limit=60)) == 20
