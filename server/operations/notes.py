@@ -83,7 +83,7 @@ def bring_back(caller: Caller, ref: str) -> Kept:
 
 def _keep(caller: Caller, note: NoteRequest, replaces: str | None) -> RememberedNote:
     kept = caller.character.memory.keeper.remember(_with_dates_read(note, caller.character.clock), replaces)
-    if note.source and not kept.is_duplicate and not replaces:
+    if note.source and not kept.is_duplicate and replaces is None:
         record_as_learnt(caller.character, kept.note)
     try:
         similar = notes_it_may_correct(caller, " ".join((kept.note.text, *kept.note.marks.cues)), but=kept.ref)

@@ -74,19 +74,18 @@ class NoteList:
             if is_dated_ahead and hidden_until(file.name):
                 continue
             key = f"{file.unit} {is_dated_ahead} {file.stamp}"
-            memo[key] = known[key] if key in known else self._outlines_of(file, today)
+            memo[key] = known[key] if key in known else self._outlines_of(file, day, today)
             listed += [Listed(file, Outline(*outline)) for outline in memo[key]]
         if memo_path and memo.keys() != known.keys():
             save_memo(memo_path, memo)
         return listed
 
-    def _outlines_of(self, file: ListedFile, today: date) -> list[list[object]]:
+    def _outlines_of(self, file: ListedFile, day: date | None, today: date) -> list[list[object]]:
         """Return a file's outlines. Most days' files need only one, so that years of them are listed unparsed."""
         text = self._files.persona.reader.text_once(file.path)
-        day = _day_of(file.unit)
         if day and day <= today and len(text) <= _LONGEST_WHOLE_FILE and not may_have_a_pin_or_date(text):
             return [[day.toordinal()]]
-        return [list(Outline.of(note, day)) for note, day in current_notes_in(text, file.name, today)]
+        return [list(Outline.of(note, learnt)) for note, learnt in current_notes_in(text, file.name, today)]
 
 
 def _day_of(unit: str) -> date | None:

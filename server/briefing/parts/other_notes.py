@@ -17,7 +17,7 @@ from inner_life.storage.text import byte_size, first_bytes, one_line
 _MOST_SPARE_BYTES = 24_000
 _SHORTEST_LINE = 20
 _LONGEST_SPARE_NOTE = 1200
-# Besides these two, the digests give the day of each note that was shown, by its key.
+# Besides these two, the digests give the day of each note that was shown, by its key and identity.
 _FILES = "files"
 """The state of the files when we last looked."""
 _MAY_OWE = "may owe"
