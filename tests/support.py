@@ -17,6 +17,8 @@ import pytest
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
+from inner_life.server.caller import Caller
+from inner_life.server.character import Character
 from inner_life.server.mcp.app import InnerLife
 from inner_life.server.settings import load_settings
 from inner_life.storage.clock import Clock
@@ -169,10 +171,18 @@ class Home:
         day["events"].append({"id": id, "time": moment.isoformat(), "title": f"Title of {id}", **fields})
         return self.put(path, json.dumps(day, ensure_ascii=False))
 
-    def server(self, **flags):
+    def _settings_and_clock(self, flags):
         usual = {"workspace": str(self.workspace), "dir": str(self.diary), "timezone": ZONE.key}
         settings = load_settings({**usual, "toolsets": EVERY_TOOLSET, **flags})
-        return InnerLife(settings, clock=Clock(settings.timezone, lambda: self.now))
+        return settings, Clock(settings.timezone, lambda: self.now)
+
+    def server(self, **flags):
+        settings, clock = self._settings_and_clock(flags)
+        return InnerLife(settings, clock=clock)
+
+    def caller(self, role="main", **flags):
+        """A caller of the operations, with the character opened afresh."""
+        return Caller(Character(*self._settings_and_clock(flags)), role)
 
     def open(self, **flags):
         return self._exits.enter_context(connected(self.server(**flags)))

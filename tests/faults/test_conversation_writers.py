@@ -5,12 +5,8 @@ import subprocess
 import sys
 import time
 
-from inner_life.server.caller import Caller
-from inner_life.server.character import Character
 from inner_life.server.operations.conversations import keep_message, keep_reply
-from inner_life.server.settings import load_settings
 from inner_life.storage.chats.format import parse
-from inner_life.storage.clock import Clock
 
 # Talks without end, or for so many turns, and prints the number of each turn once it is kept.
 WRITER = """
@@ -43,17 +39,18 @@ def conversation_files(home):
     return sorted(home.workspace.glob("openclaw/memory/conversations/*/*.md"), key=lambda path: path.stem)
 
 
-def texts_in(path):
-    return [message.text for message in parse(path.read_text("utf-8", errors="replace"))]
+def texts_in(path, *, may_be_torn):
+    text = path.read_text("utf-8", errors="replace" if may_be_torn else "strict")
+    return [message.text for message in parse(text)]
 
 
 def said_in_each_file(home, *, killed=False):
     """A kill can stop a write partway, so then a file's last message may be torn. It is left out."""
-    texts = [texts_in(path) for path in conversation_files(home)]
+    texts = [texts_in(path, may_be_torn=killed) for path in conversation_files(home)]
     for file in texts:
         if killed and file and not file[-1].endswith("END"):
             file.pop()
-    assert all(text.endswith("END") for file in texts for text in file)
+    assert all(text.endswith("END") and "\ufffd" not in text for file in texts for text in file)
     return [[tuple(text.split()[:3]) for text in file] for file in texts]
 
 
@@ -87,9 +84,7 @@ def test_after_each_kill_every_finished_turn_is_there(home, scale):
 
 
 def test_a_turn_torn_at_any_byte_does_not_swallow_the_next(home):
-    flags = {"workspace": str(home.workspace), "dir": str(home.diary), "toolsets": "memory"}
-    settings = load_settings(flags | {"keep_conversations": "true"})
-    caller = Caller(Character(settings, Clock(source=lambda: home.now)), "main")
+    caller = home.caller(toolsets="memory", keep_conversations="true")
     keep_message(caller, "chat", "灯笼", "1")
     keep_reply(caller, "chat", "好", "1")
     (path,) = conversation_files(home)
@@ -100,5 +95,5 @@ def test_a_turn_torn_at_any_byte_does_not_swallow_the_next(home):
         keep_reply(caller, "chat", "drafts", "2")
         keep_reply(caller, "chat", "answers", "2")
         assert path.read_bytes().startswith(whole[:length])
-        assert texts_in(path)[-2:] == [f"asks{length}", "answers"]
+        assert texts_in(path, may_be_torn=True)[-2:] == [f"asks{length}", "answers"]
         assert client.snippets(f"asks{length}", "recall")[0].endswith(f"asks{length}")

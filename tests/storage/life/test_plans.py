@@ -4,18 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from inner_life.server.caller import Caller
-from inner_life.server.character import Character
 from inner_life.server.operations.life import add_plan
-from inner_life.server.settings import load_settings
-from inner_life.storage.clock import Clock
-from support import ZONE
 
 
 @pytest.fixture
 def caller(home):
-    settings = load_settings({"workspace": str(home.workspace), "dir": str(home.diary), "timezone": ZONE.key})
-    return Caller(Character(settings, Clock(ZONE, lambda: home.now)), "main")
+    return home.caller(toolsets="diary,life,persona")
 
 
 def open_intentions(client):

@@ -8,8 +8,6 @@ from shutil import which
 
 import pytest
 
-from inner_life.server.caller import Caller
-from inner_life.server.character import Character
 from inner_life.server.operations import knowledge
 from inner_life.server.operations import notes as operations
 from inner_life.storage.clock import Clock
@@ -174,8 +172,7 @@ def test_years_of_daily_notes_are_parsed_only_as_far_as_they_are_read(home, monk
 
 
 def test_the_operations_take_a_note_from_a_message_and_undo_its_correction(home):
-    settings = home.server()._current.get().settings
-    caller = Caller(Character(settings, Clock(ZONE, lambda: home.now)), "owner")
+    caller = home.caller("owner")
     request = operations.NoteRequest("Exam", subject="Noor", noted=date(2026, 10, 2), due="tomorrow", source=MESSAGE)
     first = operations.remember(caller, request).kept
     assert first.note.marks.due == date(2026, 10, 3)

@@ -6,12 +6,8 @@ from itertools import count
 
 import pytest
 
-from inner_life.server.caller import Caller
-from inner_life.server.character import Character
 from inner_life.server.operations.turn import Turn, take_turn
-from inner_life.server.settings import load_settings
 from inner_life.storage.chats.format import Message, as_markdown, chat_heading
-from inner_life.storage.clock import Clock
 from inner_life.storage.files.watch import Watch
 from inner_life.storage.search import browsing, engine, storing
 from inner_life.storage.search.association import Rules, associate
@@ -19,21 +15,15 @@ from inner_life.storage.search.documents import Scope
 from inner_life.storage.search.index import SearchIndex
 from inner_life.storage.search.query import Query
 from inner_life.storage.search.remarks import read_remark
-from support import EVERY_TOOLSET, ZONE
 
 CHAT = "openclaw/memory/imported-chats/2026-05.md"
 NOTES = "openclaw/MEMORY.md"
 
 
-def open_character(home):
-    flags = {"workspace": str(home.workspace), "dir": str(home.diary), "toolsets": EVERY_TOOLSET}
-    return Character(load_settings(flags), Clock(ZONE, lambda: home.now))
-
-
 def open_index(home, **options):
     """A new index, as a new process would open it."""
     home.diary.mkdir(exist_ok=True)
-    return SearchIndex(home.diary / ".cache", "recall", map(Watch, open_character(home).sources()), **options)
+    return SearchIndex(home.diary / ".cache", "recall", map(Watch, home.caller().character.sources()), **options)
 
 
 def message(number, text):
@@ -142,7 +132,7 @@ def test_among_many_conversations_a_turn_finds_the_newest_message_without_a_scan
 def test_an_old_file_comes_to_mind_on_a_machine_where_every_turn_is_slow(home, monkeypatch):
     monkeypatch.setattr("inner_life.server.character._INDEXING_SECONDS_A_TURN", 3600)
     home.put(CHAT, chat_heading("Pets") + message(1, "Olga keeps ferrets"))
-    caller = Caller(open_character(home), "main")
+    caller = home.caller()
     seconds = count()
     monkeypatch.setattr(time, "monotonic", lambda: next(seconds))
     briefing = take_turn(caller, Turn("first", 9000, "ferrets"))
